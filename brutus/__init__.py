@@ -1,0 +1,1 @@
+"""Brutus, a semantic role labeler."""

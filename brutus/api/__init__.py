@@ -1,0 +1,1 @@
+"""The labeler and its results."""

@@ -1,0 +1,1 @@
+"""Categories, combinators, heads and word-word dependencies."""

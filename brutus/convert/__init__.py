@@ -1,0 +1,1 @@
+"""Penn trees and PropBank to a converted CCGbank."""

@@ -1,0 +1,1 @@
+"""Sentences, trees, propositions, records, settings and errors."""

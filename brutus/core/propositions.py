@@ -1,0 +1,33 @@
+"""A verb with its arguments, as PropBank annotates them."""
+
+from dataclasses import dataclass
+
+AUXILIARY_ROLESETS = frozenset({"be.03", "become.03", "do.01", "get.24", "have.01", "have.02"})
+
+
+@dataclass(frozen=True, slots=True)
+class Argument:
+    """A role such as `ARG0`, `ARGM-TMP`, `C-ARG1` or `R-ARG0` over a half-open span of words."""
+
+    role: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Proposition:
+    """A verb's position, its roleset such as `rise.01`, and its arguments from left to right."""
+
+    verb: int
+    roleset: str
+    arguments: tuple[Argument, ...] = ()
+
+
+def base_role(role: str) -> str:
+    """`ARG1` for `C-ARG1` and `R-ARG1`."""
+    return role.removeprefix("C-").removeprefix("R-")
+
+
+def is_core(role: str) -> bool:
+    """Whether this is a numbered argument itself, which a verb has at most once."""
+    return role.startswith("ARG") and not role.startswith("ARGM")

@@ -1,0 +1,1 @@
+"""A corpus run's plan, ledger and commit, with no Spark."""

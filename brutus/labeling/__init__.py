@@ -1,0 +1,1 @@
+"""Maxent scoring and the steps from a verb to its arguments."""

@@ -1,0 +1,1 @@
+"""The built-in parser: one encoder and three decoders."""

@@ -1,0 +1,1 @@
+"""The jobs' logic. The only code that imports pyspark."""

@@ -1,0 +1,1 @@
+"""Sentence and word splitting with offsets."""

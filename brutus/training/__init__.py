@@ -1,0 +1,1 @@
+"""Fitting. The only code that imports torch."""
