@@ -1,0 +1,70 @@
+"""How input files are read, and the flags that every labeling command shares."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Literal, get_args
+
+from brutus.core.errors import SettingsError
+from brutus.core.settings.loading import Settings
+
+InputFormat = Literal[
+    "text", "lines", "jsonl", "json", "csv", "tsv", "parquet", "sgml", "auto", "candc-xml"
+]
+
+MAX_DOCUMENT_BYTES = 16 * 2**20
+MAX_NESTING = 500
+
+
+class ReadSettings(Settings, frozen=True):
+    """Each of these can change the records of an input."""
+
+    input_format: InputFormat | None = None
+    encoding: str = "utf-8"
+    text_field: tuple[str, ...] = ()
+    id_field: str | None = None
+    date_field: str | None = None
+    keep: tuple[str, ...] = ()
+    presplit: bool = False
+
+    def __post_init__(self) -> None:
+        try:
+            "".encode(self.encoding)
+        except LookupError as error:
+            raise SettingsError(
+                f"--encoding {self.encoding}: no such encoding; try utf-8, utf-16 or cp1252"
+            ) from error
+
+
+def add_read_arguments(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("reading the input")
+    group.add_argument(
+        "--input-format",
+        choices=get_args(InputFormat),
+        help="by default, taken from each file's name and first characters; "
+        "`text` is a document per file, `lines` one per line, and `auto` is CCGbank's AUTO",
+    )
+    group.add_argument("--encoding", help="of the input files (default: utf-8)")
+    group.add_argument(
+        "--text-field",
+        action="append",
+        metavar="FIELD",
+        help="the field to label, such as article.body (default: text); may be repeated",
+    )
+    group.add_argument("--id-field", metavar="FIELD", help="the document's id (default: id)")
+    group.add_argument("--date-field", metavar="FIELD", help="the document's date (default: date)")
+    group.add_argument(
+        "--keep",
+        action="append",
+        metavar="FIELD",
+        help="a field or SGML attribute to copy into `meta`; may be repeated",
+    )
+    group.add_argument(
+        "--presplit",
+        action="store_true",
+        default=None,
+        help="each text is one sentence, and gives exactly one record",
+    )
+
+
+def read_flags(arguments: Namespace) -> dict[str, object]:
+    """The flags of `add_read_arguments`, for `load_settings`."""
+    return {name: getattr(arguments, name) for name in ReadSettings.__struct_fields__}
