@@ -1,1 +1,39 @@
-"""Local files and S3."""
+"""Local files and S3 behind one interface."""
+
+from brutus.storage.errors import AccessError, ChangedFileError, MissingFileError, StorageError
+from brutus.storage.files import (
+    copy,
+    copy_folder,
+    create,
+    delete,
+    list_files,
+    list_folder,
+    open_read,
+    open_write,
+    read_bytes,
+    stat,
+    write_bytes,
+)
+from brutus.storage.uris import File, Location, join, normalize
+
+__all__ = [
+    "AccessError",
+    "ChangedFileError",
+    "File",
+    "Location",
+    "MissingFileError",
+    "StorageError",
+    "copy",
+    "copy_folder",
+    "create",
+    "delete",
+    "join",
+    "list_files",
+    "list_folder",
+    "normalize",
+    "open_read",
+    "open_write",
+    "read_bytes",
+    "stat",
+    "write_bytes",
+]

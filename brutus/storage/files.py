@@ -1,0 +1,106 @@
+"""Every operation on files, the same for a disk and for S3."""
+
+import importlib
+import io
+import re
+import shutil
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from types import ModuleType
+from typing import BinaryIO, cast
+
+from brutus.storage import local
+from brutus.storage.errors import MissingFileError
+from brutus.storage.uris import S3, File, Location, is_hidden, join, normalize
+
+_BLOCK_BYTES = 1 << 20
+
+
+def _store(uri: str) -> ModuleType:
+    # boto3 takes a third of a second to import, which local runs should not pay.
+    return importlib.import_module("brutus.storage.s3") if uri.startswith(S3) else local
+
+
+def stat(location: Location) -> File | None:
+    """The file of exactly this name, if there is one. A folder is no file."""
+    uri = normalize(location)
+    return cast(File | None, _store(uri).stat(uri))
+
+
+def list_folder(location: Location, hidden: bool = True) -> list[File]:
+    """The files anywhere below a folder, sorted; none if it does not exist."""
+    uri = normalize(location)
+    return sorted(_store(uri).walk(uri, hidden))
+
+
+def list_files(location: Location) -> list[File]:
+    """The files that a path, folder or glob names, sorted; none if nothing matches.
+
+    Names that start with `_` or `.` are passed over, unless they are spelt out.
+    """
+    uri = normalize(location)
+    if file := stat(uri):
+        return [file]
+    files = list_folder(uri, hidden=False)
+    wildcard = re.search(r"/([^/]*[*?\[].*)", uri)
+    if files or not wildcard:
+        return files
+    folder, pattern = uri[: wildcard.start()], wildcard[1]
+    matches = set(_store(uri).match(folder, pattern))
+    spelt = {name[0] for name in pattern.split("/") if is_hidden(name)}
+    return sorted(
+        file
+        for file in matches
+        if not any(is_hidden(n) and n[0] not in spelt for n in file.uri[len(folder) :].split("/"))
+    )
+
+
+def open_read(file: File | Location) -> BinaryIO:
+    """A seekable stream of one version of a file: the listed one, or else the present one."""
+    listed = file if isinstance(file, File) else stat(file)
+    if listed is None:
+        raise MissingFileError(f"{file}: no such file")
+    return io.BufferedReader(_store(listed.uri).Reader(listed), _BLOCK_BYTES)
+
+
+def read_bytes(location: Location) -> bytes:
+    uri = normalize(location)
+    return cast(bytes, _store(uri).read_bytes(uri))
+
+
+def open_write(location: Location) -> AbstractContextManager[BinaryIO]:
+    """A stream whose file appears whole when the block ends, and not at all if it raises."""
+    uri = normalize(location)
+    return cast(AbstractContextManager[BinaryIO], _store(uri).open_write(uri))
+
+
+def write_bytes(location: Location, data: bytes) -> None:
+    with open_write(location) as stream:
+        stream.write(data)
+
+
+def create(location: Location, data: bytes) -> bool:
+    """Write a file only if there is none of this name. Of any rivals, one gets True."""
+    uri = normalize(location)
+    return cast(bool, _store(uri).create(uri, data))
+
+
+def copy(source: Location, target: Location) -> None:
+    source, target = normalize(source), normalize(target)
+    if source.startswith(S3) and target.startswith(S3):
+        _store(source).copy(source, target)
+    else:
+        with open_read(source) as stream, open_write(target) as written:
+            shutil.copyfileobj(stream, written, _BLOCK_BYTES)
+
+
+def copy_folder(source: Location, target: Location) -> None:
+    folder = normalize(source)
+    for file in list_folder(folder):
+        copy(file.uri, join(target, file.uri[len(folder) + 1 :]))
+
+
+def delete(locations: Iterable[Location]) -> None:
+    """Delete files, which all lie in one store. One that is already gone is no error."""
+    if uris := [normalize(location) for location in locations]:
+        _store(uris[0]).delete(uris)
