@@ -8,11 +8,13 @@ import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO
 
 import boto3
+import botocore.session
 from botocore.config import Config
+from botocore.configprovider import ConfiguredEndpointProvider
 from botocore.exceptions import (
     BotoCoreError,
     ClientError,
@@ -27,6 +29,7 @@ from brutus.storage.uris import S3, File, is_hidden
 
 CONNECTIONS = 16
 _ATTEMPTS = 8  # about a minute of backing off; AWS_MAX_ATTEMPTS overrides it
+_SHAREABLE = ("AWS_DEFAULT_REGION", "AWS_MAX_ATTEMPTS", "AWS_RETRY_MODE")
 _DENIED = "access denied; check the access key, its secret, and the bucket's policy"
 _REFUSALS = {
     "NoSuchBucket": "the bucket does not exist; create it, or check its name and AWS_ENDPOINT_URL",
@@ -38,6 +41,20 @@ _REFUSALS = {
     "AccessDenied": _DENIED,
     "403": _DENIED,
 }
+
+
+def shareable_settings() -> dict[str, str]:
+    """What another machine needs, as environment variables, to reach the same server.
+
+    Credentials are never among them: each machine finds its own.
+    """
+    settings = {name: os.environ[name] for name in _SHAREABLE if name in os.environ}
+    session = botocore.session.Session()
+    with suppress(BotoCoreError):  # a broken profile is reported if S3 is used
+        lookup = ConfiguredEndpointProvider(session.full_config, session.get_scoped_config(), "s3")
+        if endpoint := lookup.provide():
+            settings["AWS_ENDPOINT_URL"] = endpoint
+    return settings
 
 
 def _client() -> Any:

@@ -1,0 +1,125 @@
+import io
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from brutus import storage
+from brutus.core.errors import SettingsError
+from brutus.storage.s3 import shareable_settings
+
+NAMES = ["2023/c.txt", "2024/03/d.jsonl", "[x].txt", "a.jsonl", "b é+%20.txt"]
+HIDDEN = ["_SUCCESS", ".DS_Store", "2024/_tmp/e.jsonl"]
+
+
+def names(files, folder):
+    return [file.uri.removeprefix(folder + "/") for file in files]
+
+
+def test_a_disk_and_a_bucket_agree_on_what_a_uri_names(folder):
+    for name in NAMES + HIDDEN:
+        storage.write_bytes(f"{folder}/{name}", name.encode())
+    storage.write_bytes(f"{folder}-sister/f.txt", b"")
+    expected = {
+        "": NAMES,
+        "*": NAMES,
+        "*.jsonl": ["a.jsonl"],
+        "**/*.jsonl": ["2024/03/d.jsonl", "a.jsonl"],
+        "202[34]": NAMES[:2],
+        "202?/*.txt": ["2023/c.txt"],
+        "[x].txt": ["[x].txt"],
+        "_SUCCESS": ["_SUCCESS"],
+        "*/_tmp/*": ["2024/_tmp/e.jsonl"],
+        "a": [],
+        "*.csv": [],
+    }
+    assert {p: names(storage.list_files(f"{folder}/{p}"), folder) for p in expected} == expected
+    assert names(storage.list_folder(folder), folder) == sorted(NAMES + HIDDEN)
+    assert storage.read_bytes(f"{folder}/{NAMES[-1]}") == NAMES[-1].encode()
+
+
+def test_a_read_is_pinned_to_the_listed_version(folder):
+    storage.write_bytes(f"{folder}/a", b"first")
+    [listed] = storage.list_files(folder)
+    assert listed == storage.stat(f"{folder}/a")
+    storage.write_bytes(f"{folder}/a", b"the second")
+    with pytest.raises(storage.ChangedFileError), storage.open_read(listed) as stream:
+        stream.read(2)
+    storage.delete([listed.uri, listed.uri])
+    with pytest.raises(storage.MissingFileError), storage.open_read(listed) as stream:
+        stream.read()
+
+
+def test_parquet_is_written_copied_and_read_in_place(folder, tmp_path):
+    table = pa.table({"n": range(500_000)})
+    with storage.open_write(f"{folder}/a") as stream:
+        pq.write_table(table, stream)
+    storage.copy(f"{folder}/a", f"{folder}/b +é")
+    storage.copy_folder(folder, tmp_path / "copy")
+    for uri in (f"{folder}/b +é", tmp_path / "copy/a"):
+        with storage.open_read(uri) as stream:
+            assert pq.read_table(stream) == table
+
+
+def test_a_file_appears_whole_or_not_at_all(folder):
+    with pytest.raises(KeyError), storage.open_write(f"{folder}/a") as stream:
+        stream.write(b"half")
+        raise KeyError
+    assert storage.list_folder(folder) == []
+    with storage.open_write(f"{folder}/a") as stream, io.TextIOWrapper(stream) as text:
+        text.write("whole")
+    assert storage.read_bytes(f"{folder}/a") == b"whole"
+
+
+def test_one_of_many_rivals_creates_a_file(folder):
+    with ThreadPoolExecutor(4) as threads:
+        won = list(threads.map(lambda n: storage.create(f"{folder}/a", bytes([n])), range(8)))
+    assert won.count(True) == 1
+    assert storage.read_bytes(f"{folder}/a") == bytes([won.index(True)])
+
+
+def test_a_listing_goes_past_a_thousand_keys(bucket):
+    uris = [f"{bucket}/{number:04}" for number in range(1010)]
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(storage.create, uris, [b""] * len(uris)))
+    assert [file.uri for file in storage.list_files(bucket.replace("s3:", "s3a:"))] == uris
+
+
+def test_linked_folders_are_followed_but_not_round_a_loop(tmp_path):
+    storage.write_bytes(tmp_path / "real/a", b"")
+    storage.write_bytes(tmp_path / "in/b", b"")
+    (tmp_path / "in/link").symlink_to(tmp_path / "real")
+    (tmp_path / "in/loop").symlink_to(tmp_path / "in")
+    assert names(storage.list_files(tmp_path / "in"), str(tmp_path)) == ["in/b", "in/link/a"]
+
+
+def test_a_missing_bucket_is_named(bucket):
+    with pytest.raises(storage.AccessError, match="-typo/news: the bucket does not exist"):
+        storage.list_files(f"{bucket}-typo/news")
+
+
+@pytest.mark.parametrize("variable", ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"])
+def test_a_wrong_key_is_named_but_not_shown(bucket, s3_server, monkeypatch, variable):
+    if not s3_server.is_minio:
+        pytest.skip("moto accepts any key")
+    monkeypatch.setenv(variable, "mistyped")
+    with pytest.raises(storage.AccessError, match=f"access denied.*{variable}") as failure:
+        storage.list_files(f"{bucket}/news")
+    assert "mistyped" not in str(failure.value)
+
+
+def test_a_profiles_endpoint_is_shared_and_its_keys_are_not(
+    server_environment, tmp_path, monkeypatch
+):
+    config = tmp_path / "config"
+    config.write_text("[default]\nendpoint_url = http://127.0.0.1:9000\n")
+    monkeypatch.setenv("AWS_CONFIG_FILE", str(config))
+    assert os.environ["AWS_SECRET_ACCESS_KEY"]
+    assert shareable_settings() == {"AWS_ENDPOINT_URL": "http://127.0.0.1:9000"}
+
+
+def test_another_scheme_is_refused_by_name():
+    with pytest.raises(SettingsError, match="hdfs:// is not supported"):
+        storage.list_files("hdfs://cluster/news")
