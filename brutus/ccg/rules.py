@@ -37,7 +37,7 @@ TYPE_CHANGES = _table(
     (r"S[dcl]/S[dcl] S[dcl]\S[dcl]", _CLAUSE_MODIFIERS + r" NP\NP"),
     (r"S[ng]\NP S[to]\NP", "NP"),
     (r"S[to]\NP S[ng]\NP", r"(S[adj]\NP)\(S[adj]\NP)"),
-    ("NP", r"NP\NP NP/(NP\NP)"),
+    ("NP", r"NP\NP"),
 )
 
 # The same, where a comma or the like on either side marks the change.
