@@ -1,0 +1,79 @@
+"""Records written out in a short notation, for tests that should not depend on a model."""
+
+import re
+
+import pyarrow as pa
+
+from brutus.core.records import RECORD
+
+
+def record(text, *propositions, **fields):
+    """A record of `text`, whose tokens are separated by spaces and whose lemmas are lower case."""
+    tokens = [
+        {"text": m[0], "lemma": m[0].lower(), "tag": "NN", "start": m.start(), "end": m.end()}
+        for m in re.finditer(r"[^ ]+", text)
+    ]
+    for argument in (a for p in propositions for a in p["arguments"]):
+        argument["start"] = tokens[argument["token_start"]]["start"]
+        argument["end"] = tokens[argument["token_end"] - 1]["end"]
+        argument["text"] = text[argument["start"] : argument["end"]]
+    return {
+        "source": "/news/a.jsonl",
+        "doc_index": 0,
+        "doc_id": "a1",
+        "doc_hash": "00",
+        "date": None,
+        "meta": {},
+        "section": "body",
+        "sentence": 0,
+        "start": 0,
+        "end": len(text),
+        "text": text,
+        "status": "parsed",
+        "tokens": tokens,
+        "propositions": list(propositions),
+    } | fields
+
+
+def verb(token, roleset, *arguments, **fields):
+    return {
+        "token": token,
+        "lemma": roleset.split(".")[0],
+        "roleset": roleset,
+        "voice": "active",
+        "negated": False,
+        "modal": None,
+        "parent": None,
+        "arguments": list(arguments),
+    } | fields
+
+
+def argument(role, start, end, **fields):
+    """An argument over these tokens, headed by the last."""
+    return {
+        "role": role,
+        "token_start": start,
+        "token_end": end,
+        "heads": [end - 1],
+        "preposition": None,
+        "antecedent": None,
+        "confidence": 0.9,
+    } | fields
+
+
+def batch(*records):
+    return pa.RecordBatch.from_pylist(list(records), RECORD)
+
+
+def roads(**fields):
+    shut = verb(1, "shut.01", argument("ARG0", 0, 1), argument("ARG1", 2, 4))
+    return record("Crews shut the roads .", shut, **fields)
+
+
+def denial(**fields):
+    return record(
+        "Oslo and Bergen denied sinking the ship .",
+        verb(3, "deny.01", argument("ARG0", 0, 3, heads=[0, 2]), argument("ARG1", 4, 7, heads=[4])),
+        verb(4, "sink.01", argument("ARG0", 0, 3, heads=[0, 2]), argument("ARG1", 5, 7), parent=3),
+        **fields,
+    )
