@@ -113,6 +113,9 @@ def read_indices(category: Category, indexed: str) -> list[Index]:
 
     `indexed` without its indices must spell `category`.
     """
+    if any(is_modifier(f) and any(map(is_modifier, spine(f.argument))) for f in spine(category)):
+        # CCGbank gives "very" one index for both the adjective and its noun.
+        return derive_indices(category)
     groups: list[list[list[Index | None]]] = [[]]  # the operands inside each open bracket
     for token in _TOKEN.finditer(indexed):
         if token[0] == "(":

@@ -42,7 +42,8 @@ TYPE_CHANGES = _table(
 
 # The same, where a comma or the like on either side marks the change.
 PUNCTUATED_CHANGES = _table(
-    (r"NP S[dcl] S[dcl]/S[dcl] S[dcl]\S[dcl]", _CLAUSE_MODIFIERS + r" NP\NP"),
+    (r"NP S[dcl]", _CLAUSE_MODIFIERS),
+    (r"S[dcl]/S[dcl] S[dcl]\S[dcl]", _CLAUSE_MODIFIERS + r" NP\NP"),
 )
 
 COORDINATORS = frozenset(map(Atom, ("conj", ",", ";", ":", "HYPH")))
