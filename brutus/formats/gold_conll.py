@@ -1,5 +1,6 @@
 """PropBank's `.gold_conll`, and `.gold_skel`, which is the same without the words."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -18,6 +19,8 @@ from brutus.formats.escapes import escape_word, unescape_word
 from brutus.formats.penn import ROOT_LABELS, SEVERAL_ROOTS
 
 _DOCUMENT, _SENTENCE, _TOKEN, _WORD, _TAG, _TREE, _FRAME_FILE, _ROLESET, _ROLES = range(9)
+_CELL = re.compile(r"[^ \t]+")  # a word may hold a no-break space
+_UNANNOTATED = "_"  # as frame file, our mark for a sentence whose verbs nobody has labelled
 
 
 def locate_gold_conll(
@@ -29,7 +32,7 @@ def locate_gold_conll(
         if not numbers:
             continue
         try:
-            sentence = _sentence([block[number - line].split() for number in numbers])
+            sentence = _sentence([_CELL.findall(block[number - line]) for number in numbers])
         except RowError as error:
             yield numbers[0], InputError(source, numbers[error.row], str(error))
         else:
@@ -51,7 +54,7 @@ def without_auxiliaries(sentence: Sentence) -> Sentence:
 
 def sentence_id(document: str, index: int) -> str:
     """CCGbank's kind of id, in which a document's sentences count from 1."""
-    return f"{document}.{index + 1}"
+    return re.sub(r"[\s,]|^#", "_", f"{document}.{index + 1}")
 
 
 def split_id(id: str) -> tuple[str, int]:
@@ -66,6 +69,7 @@ def format_gold_conll(sentence: Sentence) -> str:
     document, index = split_id(sentence.id or "-")
     propositions = sorted(sentence.propositions or (), key=lambda proposition: proposition.verb)
     rolesets = {proposition.verb: proposition.roleset for proposition in propositions}
+    no_frame = _UNANNOTATED if sentence.propositions is None else "-"
     columns = [
         [document] * length,
         [str(index)] * length,
@@ -73,7 +77,7 @@ def format_gold_conll(sentence: Sentence) -> str:
         [escape_word(word) for word in sentence.words],
         sentence.tags or ["VB" if token in rolesets else "XX" for token in range(length)],
         _tree_cells(sentence.tree) if sentence.tree else ["-"] * length,
-        [rolesets.get(token, "-").partition(".")[0] for token in range(length)],
+        [rolesets.get(token, no_frame).partition(".")[0] for token in range(length)],
         [rolesets.get(token, "-") for token in range(length)],
     ]
     for proposition in propositions:
@@ -111,7 +115,7 @@ def _sentence(rows: list[list[str]]) -> Sentence:
         words=tuple(map(unescape_word, columns[_WORD])),
         tags=tags,
         tree=_tree(columns[_TREE], tags),
-        propositions=propositions,
+        propositions=None if set(columns[_FRAME_FILE]) == {_UNANNOTATED} else propositions,
         id=sentence_id(rows[0][_DOCUMENT], int(rows[0][_SENTENCE])),
     )
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import lru_cache
 from itertools import accumulate
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -42,7 +42,7 @@ class Skipped(NamedTuple):
 
 
 class Sources:
-    """The files of one corpus. What is shared between input files is read once, on first use."""
+    """The files of one corpus."""
 
     def __init__(
         self, input: str, propbank: str | None = None, dependencies: str | None = None
@@ -102,32 +102,22 @@ class _Roles:
         files = list_with_suffix(uri, *SKELETON_SUFFIXES, ".prop", ".txt")
         skeletons = [file for file in files if suffix_of(file.uri) in SKELETON_SUFFIXES]
         self._skeleton_files = {stem_of(file.uri): file for file in skeletons}
-        self._pointer_files = [
+        self._pointer_files = tuple(
             file
             for file in files
             if file not in skeletons and stem_of(file.uri) not in self._skeleton_files
             if len(files) == 1 or "prop" in (stem_of(file.uri), suffix_of(file.uri)[1:])
-        ]
+        )
         self._skeletons: dict[str, list[tuple[int, Sentence | InputError]]] = {}
-
-    @cached_property
-    def _instances(self) -> dict[str, dict[int, list[Instance]]]:
-        instances: dict[str, dict[int, list[Instance]]] = defaultdict(dict)
-        for file in self._pointer_files:
-            for item in read_propbank(read_lines(file), file.uri):
-                if isinstance(item, InputError):
-                    raise item  # whose verb it is cannot be known, so no sentence is safe
-                instances[stem_of(item.document)].setdefault(item.sentence, []).append(item)
-        return instances
 
     def attach(self, joined: Joined) -> Joined | InputError:
         sentence = joined.sentence
         document, index = split_id(sentence.id)
         if document in self._skeleton_files:
             found = self._from_skeleton(self._skeleton_files[document], index, joined)
-        elif document in self._instances and joined.raw:
+        elif document in (instances := _index_pointers(self._pointer_files)) and joined.raw:
             try:
-                found = resolve(self._instances[document].get(index, ()), joined.raw)
+                found = resolve(instances[document].get(index, ()), joined.raw)
             except InputError as error:
                 return error
         else:
@@ -158,26 +148,12 @@ class _Dependencies:
 
     def __init__(self, uri: str) -> None:
         self._uri = uri
-        self._files = list_with_suffix(uri, *DEPENDENCY_SUFFIXES)
-
-    @cached_property
-    def _views(self) -> dict[str | tuple[str, int], tuple[Sentence, str, int]]:
-        views: dict[str | tuple[str, int], tuple[Sentence, str, int]] = {}
-        lengths: Counter[str] = Counter()
-        for file in self._files:
-            for line, view in locate_conll(read_lines(file), file.uri):
-                if isinstance(view, InputError):
-                    raise view  # the places of the sentences after it would be wrong
-                document = view.id.rpartition("-")[0]
-                views[document, lengths[document]] = view, file.uri, line
-                views[spelling(view.words)] = view, file.uri, line
-                lengths[document] += 1
-        return views
+        self._files = tuple(list_with_suffix(uri, *DEPENDENCY_SUFFIXES))
 
     def attach(self, joined: Joined) -> Joined | InputError | Skipped:
-        sentence = joined.sentence
+        sentence, views = joined.sentence, _index_dependencies(self._files)
         if any(sentence.words):
-            if found := self._views.get(spelling(sentence.words)):
+            if found := views.get(spelling(sentence.words)):
                 return joined._replace(sentence=with_view(sentence, found[0]))
             return InputError(
                 joined.source, joined.line, f"{self._uri} has no parse of these words"
@@ -185,15 +161,42 @@ class _Dependencies:
         document, index = split_id(sentence.id)
         path = PurePosixPath(document)
         name = f"{path.parent.parent.name}-{path.stem}"  # GENRE/00/NAME.xml is UD's GENRE-NAME
-        if (name, 0) not in self._views:
+        if (name, 0) not in views:
             return Skipped("document not in the dependencies")
-        if (name, index) not in self._views:
+        if (name, index) not in views:
             return InputError(joined.source, joined.line, f"{self._uri} lacks this sentence")
-        view, source, line = self._views[name, index]
+        view, source, line = views[name, index]
         filled = replace(
             sentence, words=view.words, lemmas=view.lemmas, dependencies=view.dependencies
         )
         return _length_mismatch(joined, view, source, line) or joined._replace(sentence=filled)
+
+
+# An executor keeps its last index, since each of its tasks needs the same one.
+@lru_cache(maxsize=1)
+def _index_pointers(files: tuple[File, ...]) -> dict[str, dict[int, list[Instance]]]:
+    instances: dict[str, dict[int, list[Instance]]] = defaultdict(dict)
+    for file in files:
+        for item in read_propbank(read_lines(file), file.uri):
+            if isinstance(item, InputError):
+                raise item  # whose verb it is cannot be known, so no sentence is safe
+            instances[stem_of(item.document)].setdefault(item.sentence, []).append(item)
+    return instances
+
+
+@lru_cache(maxsize=1)
+def _index_dependencies(files: tuple[File, ...]) -> dict[object, tuple[Sentence, str, int]]:
+    views: dict[object, tuple[Sentence, str, int]] = {}
+    lengths: Counter[str] = Counter()
+    for file in files:
+        for line, view in locate_conll(read_lines(file), file.uri):
+            if isinstance(view, InputError):
+                raise view  # the places of the sentences after it would be wrong
+            document = view.id.rpartition("-")[0]
+            for key in (document, lengths[document]), spelling(view.words):
+                views[key] = view, file.uri, line
+            lengths[document] += 1
+    return views
 
 
 def _length_mismatch(joined: Joined, other: Sentence, source: str, line: int) -> InputError | None:

@@ -42,4 +42,4 @@ def suffix_of(uri: str) -> str:
 def stem_of(uri: str) -> str:
     """`wsj_0001` for `00/wsj_0001.mrg.gz`, fit for use in a sentence's id."""
     name = PurePosixPath(re.sub(r"(?i)\.gz$", "", uri)).stem
-    return re.sub(r"\s|^#", "_", name)
+    return re.sub(r"[\s,]|^#", "_", name)

@@ -1,0 +1,50 @@
+"""From a treebank and its PropBank to a converted-treebank folder."""
+
+from functools import partial
+
+from brutus import storage
+from brutus.convert.conversion import ConversionError, convert
+from brutus.core.errors import InputError
+from brutus.core.sentences import Sentence
+from brutus.core.settings.training_jobs import ConvertSettings
+from brutus.formats.job_folder import begin_folder, part_name
+from brutus.formats.joining import Joined, Skipped, Sources
+from brutus.formats.treebank import write_part
+from brutus.training.shares import REJECTED, Executor, Report, Share, finish_folder, plan_shares
+
+
+def convert_treebank(settings: ConvertSettings, executor: Executor | None = None) -> Report:
+    executor = executor or Executor()
+    sources = Sources(settings.input, settings.propbank, settings.dependencies)
+    inputs = [file.uri for file in sources.files]
+    begin_folder(settings.output, "converted treebank", inputs, settings.overwrite)
+    work = partial(_convert_share, sources, storage.normalize(settings.output))
+    reports = executor.map(work, plan_shares(sources.files, executor.cores))
+    named = filter(None, [settings.input, settings.propbank, settings.dependencies])
+    return finish_folder(settings, "converted treebank", named, reports)
+
+
+def _convert_share(sources: Sources, output: str, share: Share) -> Report:
+    report = Report()
+    sentences: list[Sentence] = []
+    for file in sources.files[share.files]:
+        for item in share.take(sources.read(file)):
+            if isinstance(item, InputError):
+                report.note(REJECTED, item)
+            elif isinstance(item, Skipped):
+                report.outcomes[f"skipped: {item.reason}"] += 1
+            else:
+                sentences.append(_converted(item, report))
+    name = part_name(share.number)
+    report.parts = [name + suffix for suffix in write_part(storage.join(output, name), sentences)]
+    return report
+
+
+def _converted(joined: Joined, report: Report) -> Sentence:
+    try:
+        sentence = convert(joined.sentence, joined.raw)
+    except ConversionError as error:
+        report.note("kept without a derivation", InputError(joined.source, joined.line, str(error)))
+        return joined.sentence
+    report.outcomes["converted" + ", with no roles" * (sentence.propositions is None)] += 1
+    return sentence
