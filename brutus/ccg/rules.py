@@ -120,12 +120,16 @@ def _likeness(child: Category, parent: Category) -> tuple[bool, ...]:
     return matches(child, parent), result == wanted, result.base == wanted.base, has_content
 
 
-def unexplained_steps(derivation: Tree) -> list[tuple[str, ...]]:
-    """The categories, parent first, of each step that is outside the closed list."""
+def steps_of(derivation: Tree) -> list[tuple[str, ...]]:
+    """The categories of each step, parent first."""
     labels = derivation.labels
-    steps = (
+    return [
         (label, *(labels[child] for child in children))
         for label, children in zip(labels, derivation.children(), strict=True)
         if children
-    )
-    return [step for step in steps if len(step) > 3 or not explain(*step)]
+    ]
+
+
+def unexplained_steps(derivation: Tree) -> list[tuple[str, ...]]:
+    """The steps that are outside the closed list."""
+    return [step for step in steps_of(derivation) if len(step) > 3 or not explain(*step)]

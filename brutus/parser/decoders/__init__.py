@@ -1,0 +1,1 @@
+"""From the encoder's scores for one sentence to its three parses."""
