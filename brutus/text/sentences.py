@@ -1,6 +1,7 @@
 """Where sentences end in a paragraph's words."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import regex
 
@@ -74,14 +75,14 @@ def _ends_sentence(
         return False  # a list item's number
     if spans[end][0] == spans[end - 1][1]:
         return following in wordlists.STARTERS or mark in "。！？"
+    if closed and _is_attribution(ahead):
+        return False
     if mark[-1] in "!?":
-        if closed:
-            return not following[0].islower() and not _is_attribution(ahead)
-        return not following[0].islower() or words[start][0].islower()
+        return not following[0].islower() or (not closed and words[start][0].islower())
     if mark != "." or words[stop - 1] == ".":
         return following in wordlists.STARTERS  # an ellipsis
     if following[0].islower():
-        # Writers who use capitals do not start this way, so the stop was an unlisted abbreviation's.
+        # Unless the writer uses no capitals, a short word here is an unlisted abbreviation.
         return not closed and (words[start][0].islower() or len(words[stop - 1]) > 4)
     return True
 
@@ -92,10 +93,10 @@ def _is_initial(words: Sequence[str], start: int, stop: int) -> bool:
 
 
 def _is_attribution(ahead: Sequence[str]) -> bool:
-    """Whether these words are like `Ortiz asked.` after a quoted question."""
-    for word, following in zip(ahead, ahead[1:], strict=False):
+    """Whether these words are like `Ortiz asked.` after a quotation."""
+    for word, following in pairwise(ahead):
         if not word[0].isalpha():
             break
         if word in wordlists.SPEECH_VERBS:
-            return following in (".", ",") and ahead[0] not in wordlists.STARTERS
+            return following == "." and ahead[0] not in wordlists.STARTERS
     return False

@@ -23,11 +23,14 @@ def split_text(text: str, sections: Sequence[Section] = ()) -> Iterator[Stretch]
     straight = straighten(text)
     for section in sections or [Section("body", 0, len(text))]:
         if section.name != "body":
-            yield from _split_block(straight, section.name, section.start, section.end)
+            yield from _whole(straight, section.name, section.start, section.end)
             continue
         for block in blocks(straight[section.start : section.end], find_headline=not sections):
             start, end = section.start + block.start, section.start + block.end
-            yield from _split_block(straight, block.name, start, end)
+            if block.name == "dateline":
+                yield from _whole(straight, block.name, start, end)
+            else:
+                yield from _sentences(straight, block.name, start, end)
 
 
 def as_one_sentence(text: str) -> Stretch:
@@ -35,15 +38,21 @@ def as_one_sentence(text: str) -> Stretch:
     return Stretch("body", _with_full_stop(straight, find_words(straight, 0, len(text))))
 
 
-def _split_block(straight: str, section: str, start: int, end: int) -> Iterator[Stretch]:
-    spans = find_words(straight, start, end)
-    if section == "body":
-        first = 0
-        for last in sentence_ends([straight[left:right] for left, right in spans], spans):
-            yield Stretch(section, _with_full_stop(straight, spans[first:last]))
-            first = last
-    elif spans:
+def _whole(straight: str, section: str, start: int, end: int) -> Iterator[Stretch]:
+    if spans := find_words(straight, start, end):
         yield Stretch(section, spans)
+
+
+def _sentences(straight: str, section: str, start: int, end: int) -> Iterator[Stretch]:
+    """What looks like a headline is one only if it is a single sentence."""
+    spans = find_words(straight, start, end)
+    first = 0
+    for last in sentence_ends([straight[left:right] for left, right in spans], spans):
+        if section == "headline" and last - first == len(spans):
+            yield Stretch(section, spans)
+        else:
+            yield Stretch("body", _with_full_stop(straight, spans[first:last]))
+        first = last
 
 
 def _with_full_stop(straight: str, spans: list[Span]) -> list[Span]:

@@ -7,7 +7,18 @@ from brutus.core.errors import SettingsError
 from brutus.core.settings.loading import Settings
 
 InputFormat = Literal[
-    "text", "lines", "jsonl", "json", "csv", "tsv", "parquet", "sgml", "auto", "candc-xml"
+    "text",
+    "lines",
+    "jsonl",
+    "json",
+    "csv",
+    "tsv",
+    "parquet",
+    "sgml",
+    "auto",
+    "candc-xml",
+    "penn",
+    "conll",
 ]
 
 MAX_DOCUMENT_BYTES = 16 * 2**20

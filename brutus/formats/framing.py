@@ -1,0 +1,124 @@
+"""Cutting a stream of text into entries without decoding them, in bounded memory."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from enum import Enum, auto
+from itertools import chain
+from typing import NamedTuple
+
+from brutus.core.documents import Entry
+from brutus.core.errors import InputError
+from brutus.core.settings.reading import MAX_DOCUMENT_BYTES, MAX_NESTING
+
+TOO_LARGE = f"the document is over the limit of {MAX_DOCUMENT_BYTES >> 20} MB; split it"
+TOO_DEEP = f"the nesting is deeper than the limit of {MAX_NESTING}; flatten the document"
+
+_LONGEST_MARK = 32
+
+
+class BadEntryError(Exception):
+    """One entry cannot be used. The message is its reject's cause."""
+
+
+class Pending(NamedTuple):
+    """An entry that has been found, and that is decoded only if it is wanted."""
+
+    line: int | None
+    size: int
+    decode: Callable[[int], Entry]  # from the entry's index; may raise `BadEntryError`
+
+
+class Frame(NamedTuple):
+    """One entry's characters."""
+
+    line: int
+    size: int
+    text: str  # empty if the size is over the limit
+
+    def whole(self) -> str:
+        if self.size > MAX_DOCUMENT_BYTES:
+            raise BadEntryError(TOO_LARGE)
+        return self.text
+
+
+class Cut(Enum):
+    """Where a mark divides two entries."""
+
+    BEFORE = auto()
+    AFTER = auto()
+    AROUND = auto()  # the mark belongs to neither
+
+
+class Scanner:
+    """Finds the marks that matter to a format. This one cuts at each of them."""
+
+    def __init__(self, marks: re.Pattern[str]) -> None:
+        self.marks = marks  # may look one character back and `_LONGEST_MARK` ahead
+
+    def see(self, mark: str) -> Cut | None:
+        return Cut.AROUND
+
+
+def lines(chunks: Iterable[str]) -> Iterator[Frame]:
+    return frames(chunks, Scanner(re.compile("\n")))
+
+
+def frames(chunks: Iterable[str], scanner: Scanner) -> Iterator[Frame]:
+    """The text between cuts, empty stretches included, but for an empty last one."""
+    pieces: list[str] = []
+    size, line, first_line = 0, 1, 1
+    try:
+        for piece, dropped in _pieces(chunks, scanner):
+            size += len(piece)
+            line += piece.count("\n")
+            if size > MAX_DOCUMENT_BYTES:
+                pieces.clear()
+            else:
+                pieces.append(piece)
+            if dropped is not None:
+                yield Frame(first_line, size, "".join(pieces))
+                pieces.clear()
+                line += dropped.count("\n")
+                size, first_line = 0, line
+    except InputError as error:
+        raise InputError(error.source, first_line, error.cause) from error
+    if size:
+        yield Frame(first_line, size, "".join(pieces))
+
+
+def filled(found: Iterable[Frame]) -> Iterator[Frame]:
+    """The frames that are not blank, each from its first visible character."""
+    for frame in found:
+        if text := frame.text.lstrip():
+            skipped = frame.text.count("\n", 0, len(frame.text) - len(text))
+            yield Frame(frame.line + skipped, frame.size, text)
+        elif frame.size > MAX_DOCUMENT_BYTES:
+            yield frame
+
+
+def _pieces(chunks: Iterable[str], scanner: Scanner) -> Iterator[tuple[str, str | None]]:
+    """Pieces of entries. An entry's last piece comes with the mark that is dropped after it."""
+    text, position = "\n", 1
+    damage: list[InputError] = []
+    for chunk in chain(_until_damage(chunks, damage), [None]):
+        text = text[position - 1 :] + (chunk or "")
+        start = position = 1
+        settled = len(text) if chunk is None else len(text) - _LONGEST_MARK
+        while (mark := scanner.marks.search(text, position)) and mark.start() < settled:
+            position = mark.end()
+            if cut := scanner.see(mark[0]):
+                end = position if cut is Cut.AFTER else mark.start()
+                yield text[start:end], mark[0] if cut is Cut.AROUND else ""
+                start = end if cut is Cut.BEFORE else position
+        position = max(position, settled)
+        yield text[start:position], None
+    if damage:
+        raise damage[0]
+
+
+def _until_damage(chunks: Iterable[str], damage: list[InputError]) -> Iterator[str]:
+    """Hold an error back, so that the entries just before it are still cut."""
+    try:
+        yield from chunks
+    except InputError as error:
+        damage.append(error)

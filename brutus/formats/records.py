@@ -1,0 +1,103 @@
+"""Stored records, as Parquet and as JSON Lines."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any, BinaryIO
+
+import msgspec
+import pyarrow as pa
+
+from brutus.core.errors import InputError
+from brutus.core.records import RECORD, RECORD_FORMAT_VERSION
+
+VERSION_KEY = b"brutus.record_format"
+
+_ROW_GROUP_BYTES = 2**25
+_BATCH_ROWS = 1024
+_FIELDS = frozenset(RECORD.names)
+
+
+def record_dicts(batch: pa.RecordBatch) -> list[dict[str, Any]]:
+    """The rows as plain Python, with `meta` as a dictionary."""
+    return _values(batch.to_struct_array())
+
+
+def write_jsonl(batches: Iterable[pa.RecordBatch], stream: BinaryIO) -> None:
+    encoder = msgspec.json.Encoder()
+    for batch in batches:
+        stream.write(encoder.encode_lines(record_dicts(batch)))
+
+
+def write_parquet(batches: Iterable[pa.RecordBatch], stream: BinaryIO) -> None:
+    import pyarrow.parquet as pq  # slow to import
+
+    schema = RECORD.with_metadata({VERSION_KEY: str(RECORD_FORMAT_VERSION)})
+    with pq.ParquetWriter(stream, schema, compression="zstd") as writer:
+        group: list[pa.RecordBatch] = []
+        size = 0
+        for batch in batches:
+            group.append(batch)
+            size += batch.nbytes
+            if size >= _ROW_GROUP_BYTES:
+                writer.write_table(pa.Table.from_batches(group))
+                group, size = [], 0
+        if group:
+            writer.write_table(pa.Table.from_batches(group))
+
+
+def read_records(stream: BinaryIO, source: str) -> Iterator[pa.RecordBatch]:
+    """Records in either format. Parquet needs a stream that can seek."""
+    magic = stream.read(4)
+    if magic == b"PAR1":
+        return _read_parquet(stream, source)
+    return _read_jsonl(chain([magic + stream.readline()], stream), source)
+
+
+def _read_parquet(stream: BinaryIO, source: str) -> Iterator[pa.RecordBatch]:
+    import pyarrow.parquet as pq
+
+    try:
+        file = pq.ParquetFile(stream)
+        version = int((file.schema_arrow.metadata or {}).get(VERSION_KEY, RECORD_FORMAT_VERSION))
+        if version > RECORD_FORMAT_VERSION:
+            cause = f"its records are in format {version}, from a newer Brutus; upgrade to read it"
+            raise InputError(source, None, cause)
+        _check_fields(file.schema_arrow.names, source, None)
+        for batch in file.iter_batches(_BATCH_ROWS, columns=RECORD.names):
+            yield batch.cast(RECORD)
+    except pa.ArrowException as error:
+        raise InputError(source, None, f"these are not whole Brutus records: {error}") from error
+
+
+def _read_jsonl(lines: Iterable[bytes], source: str) -> Iterator[pa.RecordBatch]:
+    numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+    while some := list(islice(numbered, _BATCH_ROWS)):
+        rows = []
+        try:
+            for number, line in some:
+                rows.append(msgspec.json.decode(line.removeprefix(b"\xef\xbb\xbf"), type=dict))
+                _check_fields(rows[-1], source, number)
+            yield pa.RecordBatch.from_pylist(rows, RECORD)
+        except (msgspec.DecodeError, UnicodeError, pa.ArrowException) as error:
+            place = number if len(rows) < len(some) else None
+            raise InputError(source, place, f"this is not a Brutus record: {error}") from error
+
+
+def _check_fields(names: Iterable[str], source: str, line: int | None) -> None:
+    if missing := _FIELDS.difference(names):
+        cause = f"this is not Brutus's output, as it lacks {', '.join(sorted(missing))}"
+        raise InputError(source, line, f"{cause}; label the documents first")
+
+
+def _values(array: pa.Array) -> list[Any]:
+    """`to_pylist` a column at a time, which is several times faster on nested data."""
+    if pa.types.is_struct(array.type):
+        names = [field.name for field in array.type]
+        columns = map(_values, array.flatten())
+        return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+    if pa.types.is_map(array.type):
+        return array.to_pylist(maps_as_pydicts="lossy")
+    if pa.types.is_list(array.type):
+        items = iter(_values(array.flatten()))
+        return [list(islice(items, length)) for length in array.value_lengths().to_pylist()]
+    return array.to_pylist()

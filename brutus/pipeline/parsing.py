@@ -1,0 +1,120 @@
+"""Giving a sentence the views that a model needs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import chain, pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from brutus.ccg.categories import GLUE
+from brutus.core.errors import ModelError
+from brutus.core.sentences import Sentence
+from brutus.core.trees import Tree
+from brutus.model.model import Model
+from brutus.pipeline.passages import Passage
+from brutus.text.spelling import plain
+
+_REMEDIES = {
+    "ccg": "give CCG derivations as the input",
+    "cfg": "pass --trees",
+    "dependencies": "pass --dependencies",
+}
+_CUTTING_POINTS = ({".", "!", "?", ";"}, {":", "--", "..."}, {","})
+
+
+class Piece(NamedTuple):
+    """A sentence that is ready to label, or part of one that was too long to parse whole."""
+
+    first_word: int
+    sentence: Sentence
+    predicates: tuple[int, ...] | None
+    evidence: Any = None
+
+
+def pieces_of(passage: Passage, model: Model) -> list[Piece]:
+    given, predicates = passage.sentence, passage.document.predicates
+    if given.dependencies and not _knows(model, given.dependencies.relations):
+        if not model.parser_folder:
+            raise ModelError(
+                f"{passage.document.source}: the model {model.name} learnt another dependency "
+                "scheme than this input's; give it the scheme it learnt, or train a model on yours"
+            )
+        given = replace(given, dependencies=None)
+    missing = model.views - given.views
+    if not missing or not given.words:
+        return [Piece(0, given, predicates)]
+    if not model.parser_folder:
+        views = sorted(missing)
+        raise ModelError(
+            f"{passage.document.source}: the model {model.name} needs the {' and '.join(views)} "
+            f"view, and has no parser to supply it; {' and '.join(_REMEDIES[v] for v in views)}, "
+            "or use --model news"
+        )
+    from brutus.parser.parser import MAX_WORDS  # ONNX Runtime is slow to import
+
+    parser = _parser(model.parser_folder, model.fingerprint)
+    words = [plain(word) for word in given.words]
+    if len(words) <= MAX_WORDS:
+        parse = parser.parse(words)
+        return [Piece(0, _completed(given, parse.sentence), predicates, parse.evidence)]
+    pieces = []
+    for start, end in pairwise(cuts(words, MAX_WORDS)):
+        parse = parser.parse(words[start:end])
+        inside = predicates and tuple(verb - start for verb in predicates if start <= verb < end)
+        pieces.append(Piece(start, parse.sentence, inside, parse.evidence))
+    return pieces
+
+
+def cuts(words: Sequence[str], longest: int) -> Iterator[int]:
+    """Where pieces start, and the end. A cut follows the strongest punctuation within reach."""
+    start = 0
+    yield start
+    while len(words) - start > longest:
+        reach = min(longest, len(words) - start - longest // 4)  # leave no scrap at the end
+        places = range(start + reach, start + longest // 3, -1)
+        marked = (cut for marks in _CUTTING_POINTS for cut in places if words[cut - 1] in marks)
+        start = next(marked, start + reach)
+        yield start
+    yield len(words)
+
+
+def rejoined(pieces: Sequence[Piece]) -> Sentence:
+    """One sentence whose derivation holds those of all the pieces."""
+    if len(pieces) == 1:
+        return pieces[0].sentence
+    trees = [piece.sentence.derivation for piece in pieces if piece.sentence.derivation]
+    labels = (*chain.from_iterable(tree.labels for tree in trees), GLUE)
+    arities = (*chain.from_iterable(tree.arities for tree in trees), len(trees))
+    words = tuple(chain.from_iterable(piece.sentence.words for piece in pieces))
+    return Sentence(words, derivation=Tree(labels, arities), fragments=True)
+
+
+def _completed(given: Sentence, parsed: Sentence) -> Sentence:
+    """The input's own views win over the parser's."""
+    if not given.views:
+        return parsed
+    return replace(
+        parsed,
+        tags=given.tags or parsed.tags,
+        derivation=given.derivation or parsed.derivation,
+        indexed_categories=given.indexed_categories,
+        tree=given.tree or parsed.tree,
+        dependencies=given.dependencies or parsed.dependencies,
+        fragments=given.fragments if given.derivation else parsed.fragments,
+    )
+
+
+def _knows(model: Model, relations: Sequence[str]) -> bool:
+    """Whether these relations are of the scheme that the model learnt, if it uses any."""
+    if "dependencies" not in model.views:
+        return True
+    known = set(model.description.relations)
+    return len(relations) < 3 or 2 * sum(name in known for name in relations) >= len(relations)
+
+
+@lru_cache(maxsize=4)
+def _parser(folder: Path, fingerprint: str) -> Any:
+    from brutus.parser.parser import Parser
+
+    return Parser(folder)
