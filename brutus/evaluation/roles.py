@@ -54,6 +54,14 @@ def score_roles(pairs: Iterable[tuple[Sequence[Proposition], Sequence[Propositio
     return scores
 
 
+def score_props(pairs: Iterable[tuple[Sequence[Proposition], Sequence[Proposition]]]) -> RoleScores:
+    """As the official scorer does, ignore predicted verbs whose place or lemma is not gold."""
+    return score_roles(
+        (gold, [p for p in predicted if (p.verb, p.roleset) in {(g.verb, g.roleset) for g in gold}])
+        for gold, predicted in pairs
+    )
+
+
 def join_pieces(arguments: Iterable[Argument]) -> list[Whole]:
     """`C-X` continues the latest `X`, or is an `X` if there is none. `R-X` is a role of its own."""
     wholes: list[Whole] = []

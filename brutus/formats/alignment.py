@@ -32,7 +32,7 @@ def spelling(words: Sequence[str]) -> str:
 
 def with_view(sentence: Sentence, view: Sentence) -> Sentence:
     """The sentence with the view's tree or dependencies. They must have the same `spelling`."""
-    alignment = _align(sentence.words, view.words)
+    alignment = align(sentence.words, view.words)
     tags = sentence.tags
     if view.tags and not tags:
         tags = tuple(
@@ -53,7 +53,7 @@ def with_view(sentence: Sentence, view: Sentence) -> Sentence:
     return sentence
 
 
-def _align(words: Sequence[str], others: Sequence[str]) -> Alignment:
+def align(words: Sequence[str], others: Sequence[str]) -> Alignment:
     """Walk both tokenisations together, keeping count of the letters passed in each."""
     owners, homes = [-1] * len(words), [-1] * len(others)
     sizes, other_sizes = ([len(spelling([word])) for word in side] for side in (words, others))

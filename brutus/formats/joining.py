@@ -17,7 +17,7 @@ from brutus.formats.conll import locate_conll
 from brutus.formats.gold_conll import locate_gold_conll, sentence_id, split_id
 from brutus.formats.penn import Node, read_raw_trees, sentence_of
 from brutus.formats.propbank import Instance, read_propbank, resolve
-from brutus.formats.treebank_files import list_with_suffix, read_lines, stem_of, suffix_of
+from brutus.formats.treebank_files import list_with_suffix, or_raise, read_lines, stem_of, suffix_of
 from brutus.storage import File
 
 TREE_SUFFIXES = (".mrg", ".tree", ".trees", ".parse", ".penn", ".ptb")
@@ -177,9 +177,8 @@ class _Dependencies:
 def _index_pointers(files: tuple[File, ...]) -> dict[str, dict[int, list[Instance]]]:
     instances: dict[str, dict[int, list[Instance]]] = defaultdict(dict)
     for file in files:
-        for item in read_propbank(read_lines(file), file.uri):
-            if isinstance(item, InputError):
-                raise item  # whose verb it is cannot be known, so no sentence is safe
+        # Whose verb a bad line is cannot be known, so no sentence would be safe.
+        for item in or_raise(read_propbank(read_lines(file), file.uri)):
             instances[stem_of(item.document)].setdefault(item.sentence, []).append(item)
     return instances
 
@@ -210,7 +209,7 @@ def _without_markup(joined: Joined) -> Joined:
     raw = joined.raw.without(MARKUP) if joined.raw and MARKUP in tags else None
     if raw is None:
         return joined
-    moved = [0, *accumulate(tag != MARKUP for tag in tags)]
+    moved = list(accumulate((tag != MARKUP for tag in tags), initial=0))
 
     def move(proposition: Proposition) -> Proposition:
         spans = (Argument(a.role, moved[a.start], moved[a.end]) for a in proposition.arguments)

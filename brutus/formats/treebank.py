@@ -20,7 +20,7 @@ from brutus.formats.conll import format_conllu, read_conll
 from brutus.formats.gold_conll import format_gold_conll, read_gold_conll, without_auxiliaries
 from brutus.formats.job_folder import read_manifest
 from brutus.formats.joining import DEPENDENCY_SUFFIXES, SKELETON_SUFFIXES, TREE_SUFFIXES
-from brutus.formats.treebank_files import list_with_suffix, read_lines, stem_of, suffix_of
+from brutus.formats.treebank_files import list_with_suffix, or_raise, read_lines, stem_of, suffix_of
 from brutus.formats.views import ViewFile, dependency_view, tree_view
 from brutus.storage import File
 
@@ -89,9 +89,7 @@ def read_treebank(
 ) -> Iterator[Sentence]:
     """Every sentence with all its views. The first that cannot be read raises its error."""
     for part in list_parts(uri, trees, dependencies):
-        for item in read_part(part):
-            if isinstance(item, InputError):
-                raise item
+        for item in or_raise(read_part(part)):
             if isinstance(item, Sentence):
                 yield item if auxiliaries else without_auxiliaries(item)
 
@@ -123,13 +121,10 @@ def _attach(items: Iterable[Item], view: ViewFile) -> Iterator[Item]:
 
 
 def _with_sibling(items: Iterable[Item], uri: str) -> Iterator[Item]:
-    views = (read_auto if uri.endswith(AUTO) else read_conll)(read_lines(uri), uri)
+    """Only damage makes a file that we wrote unreadable, so any error ends the part."""
+    views = or_raise((read_auto if uri.endswith(AUTO) else read_conll)(read_lines(uri), uri))
     view = next(views, None)
-    for item in items:
-        if isinstance(view, InputError):
-            raise view
-        if isinstance(item, InputError):
-            raise item  # only damage can make a file that we wrote unreadable
+    for item in or_raise(items):
         if isinstance(item, Sentence) and isinstance(view, Sentence) and _key(item) == _key(view):
             item = replace(
                 item,

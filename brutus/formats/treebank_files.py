@@ -4,11 +4,14 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
+from typing import TypeVar
 
 from brutus import storage
 from brutus.core.errors import InputError
+
+Item = TypeVar("Item")
 
 
 def read_lines(file: storage.File | str) -> Iterator[str]:
@@ -22,6 +25,14 @@ def read_lines(file: storage.File | str) -> Iterator[str]:
             raise InputError(uri, None, "this is not UTF-8 text; save it as UTF-8") from error
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise InputError(uri, None, f"the gzip file is damaged: {error}") from error
+
+
+def or_raise(items: Iterable[Item | InputError]) -> Iterator[Item]:
+    """A reader's items, for a caller that cannot go on after a bad one."""
+    for item in items:
+        if isinstance(item, InputError):
+            raise item
+        yield item
 
 
 def list_with_suffix(uri: str, *suffixes: str) -> list[storage.File]:

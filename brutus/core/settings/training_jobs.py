@@ -1,9 +1,10 @@
-"""Settings of the jobs that prepare training data."""
+"""Settings of the jobs that lead from a treebank to a model."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from brutus.core.settings.fitting import FitSettings
 from brutus.core.settings.loading import Settings
 
 
@@ -22,3 +23,11 @@ class ConvertSettings(FolderSettings, frozen=True):
 
 class ExtractSettings(FolderSettings, frozen=True):
     trees: str | None = None
+
+
+class TrainSettings(FitSettings, frozen=True, kw_only=True):
+    input: str
+    output: str
+    engine: Literal["driver", "spark"] = "driver"
+    frames: str | None = None
+    overwrite: bool = False

@@ -1,0 +1,22 @@
+"""Turn converted treebanks into feature records, one for each verb, as Parquet."""
+
+from argparse import ArgumentParser, Namespace
+
+from brutus.cli.training_flags import add_job_arguments, add_reject_limit, job_settings
+from brutus.core.settings.training_jobs import ExtractSettings
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_job_arguments(parser, "converted treebanks, or a converted CCGbank", "the records")
+    add = parser.add_argument
+    add("--trees", metavar="URI", help="Penn trees, in files named like the input's")
+    add("--dependencies", metavar="URI", help="dependency trees, in files named like the input's")
+    add_reject_limit(parser)
+
+
+def run(arguments: Namespace) -> int:
+    from brutus.spark.training import run_in_shares
+    from brutus.training.extraction import extract_features
+
+    print(run_in_shares(extract_features, job_settings(ExtractSettings, arguments)))
+    return 0

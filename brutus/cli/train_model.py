@@ -1,0 +1,20 @@
+"""Fit a model to feature records. --config chooses the feature groups and the priors."""
+
+from argparse import ArgumentParser, Namespace
+
+from brutus.cli.training_flags import add_job_arguments, job_settings
+from brutus.core.settings.training_jobs import TrainSettings
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_job_arguments(parser, "a folder from extract_features, or a parent of several", "the model")
+    add = parser.add_argument
+    add("--engine", choices=["driver", "spark"], help="scikit-learn (the default) or Spark ML")
+    add("--frames", metavar="URI", help="PropBank's frame files, for verbs not seen in training")
+
+
+def run(arguments: Namespace) -> int:
+    from brutus.spark.training import run_train_model
+
+    print(run_train_model(job_settings(TrainSettings, arguments)))
+    return 0

@@ -1,0 +1,103 @@
+"""A model's scores, taken on the records that users get."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from brutus.core.documents import Document
+from brutus.core.errors import InputError
+from brutus.core.propositions import Argument, Proposition
+from brutus.core.sentences import Sentence
+from brutus.evaluation.calibration import Calibration
+from brutus.evaluation.roles import RoleScores, join_pieces
+from brutus.evaluation.trials import Trial
+from brutus.labeling.heads import span_heads
+from brutus.model.model import Model
+from brutus.pipeline.stream import label_entries
+
+Record = dict[str, Any]
+
+
+@dataclass
+class ModelScores:
+    spans: RoleScores = field(default_factory=RoleScores)
+    headwords: RoleScores = field(default_factory=RoleScores)
+    calibration: Calibration = field(default_factory=Calibration)
+    parses: list[tuple[Sentence, Sentence]] = field(default_factory=list)  # gold, predicted
+
+
+def score_model(model: Model, trials: Sequence[Trial], given_predicates: bool) -> ModelScores:
+    """A sentence with no parse counts, with all its arguments missed."""
+    scores = ModelScores()
+    labelled = _label(model, [trial for trial in trials if trial.shown], given_predicates)
+    for trial in trials:
+        gold = trial.gold.propositions or ()
+        scores.calibration.gold += sum(len(join_pieces(p.arguments)) for p in gold)
+        if not trial.shown:
+            scores.spans.add(gold, ())
+            scores.headwords.add(gold, ())
+            continue
+        verbs, parse = next(labelled)
+        predicted = [_proposition(verb, trial, scores.calibration) for verb in verbs]
+        scores.spans.add(gold, predicted)
+        scores.headwords.add(*(_on_headwords(side, trial, parse) for side in (gold, predicted)))
+        scores.parses.append((trial.gold, parse))
+    return scores
+
+
+def _label(
+    model: Model, trials: Sequence[Trial], given_predicates: bool
+) -> Iterator[tuple[list[Record], Sentence]]:
+    documents = (_document(index, trial, given_predicates) for index, trial in enumerate(trials))
+    for labelled in label_entries(documents, model, keep_parses=True):
+        for reject in labelled.rejects:
+            raise InputError(f"sentence {trials[reject.index].gold.id}", None, reject.cause)
+        yield from zip(
+            labelled.records["propositions"].to_pylist(), labelled.sentences, strict=True
+        )
+
+
+def _document(index: int, trial: Trial, given_predicates: bool) -> Document:
+    assert trial.shown is not None
+    verbs = {trial.alignment.owners[p.verb] for p in trial.gold.propositions or ()} - {-1}
+    return Document(
+        source="gold",
+        index=index,
+        id=trial.gold.id,
+        text=" ".join(trial.shown.words),
+        sentence=trial.shown,
+        predicates=tuple(sorted(verbs)) if given_predicates else None,
+    )
+
+
+def _proposition(record: Record, trial: Trial, calibration: Calibration) -> Proposition:
+    """A record's proposition on the gold tokens. Its confidences are added to `calibration`."""
+    gold = [
+        p
+        for p in trial.gold.propositions or ()
+        if trial.alignment.owners[p.verb] == record["token"]
+    ]
+    verb = gold[0].verb if gold else trial.alignment.homes[record["token"]]
+    arguments, confidences = [], {}
+    for found in record["arguments"]:
+        span = trial.to_gold((found["token_start"], found["token_end"])) or (verb, verb)
+        arguments.append(Argument(found["role"], *span))
+        confidences[span] = found["confidence"]
+    wanted = join_pieces(gold[0].arguments if gold else ())
+    for whole in join_pieces(arguments):
+        calibration.confidences.append(min(confidences[span] for span in whole.spans))
+        calibration.verdicts.append(whole in wanted)
+    return Proposition(verb, record["roleset"], tuple(arguments))
+
+
+def _on_headwords(
+    propositions: Sequence[Proposition], trial: Trial, parse: Sentence
+) -> list[Proposition]:
+    """Each argument cut down to its head in the derivation that the model was given."""
+    arguments = [argument for proposition in propositions for argument in proposition.arguments]
+    spans = [trial.to_shown((a.start, a.end)) or (0, 1) for a in arguments]
+    heads = dict(zip(arguments, span_heads([parse], [spans])[0] if spans else (), strict=True))
+    return [
+        replace(p, arguments=tuple(Argument(a.role, heads[a], heads[a] + 1) for a in p.arguments))
+        for p in propositions
+    ]

@@ -1,0 +1,58 @@
+"""From converted treebanks to a folder of feature records."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from brutus import storage
+from brutus.core.documents import NoParse
+from brutus.core.errors import InputError
+from brutus.core.sentences import Sentence
+from brutus.core.settings.training_jobs import ExtractSettings
+from brutus.features.records import FEATURE_RECORD, feature_records
+from brutus.formats.job_folder import begin_folder, part_name
+from brutus.formats.treebank import Part, list_parts, read_part
+from brutus.training.shares import REJECTED, Executor, Report, Share, finish_folder, plan_shares
+
+_BATCH_SENTENCES = 300
+
+
+def extract_features(settings: ExtractSettings, executor: Executor | None = None) -> Report:
+    executor = executor or Executor()
+    parts = list_parts(settings.input, settings.trees, settings.dependencies)
+    files = [part.file for part in parts]
+    begin_folder(settings.output, "feature records", (f.uri for f in files), settings.overwrite)
+    work = partial(_extract_share, parts, storage.normalize(settings.output))
+    reports = executor.map(work, plan_shares(files, executor.cores))
+    folders = dict.fromkeys(file.uri.split("/")[-2] for file in files)
+    return finish_folder(settings, "feature records", folders, reports)
+
+
+def _extract_share(parts: Sequence[Part], output: str, share: Share) -> Report:
+    report = Report()
+    sentences = (s for part in parts[share.files] for s in _usable(part, share, report))
+    batches = []
+    while batch := list(islice(sentences, _BATCH_SENTENCES)):
+        batches.append(feature_records(batch))
+    records = pa.Table.from_batches(batches, FEATURE_RECORD)
+    if records.num_rows:
+        report.parts = [f"{part_name(share.number)}.parquet"]
+        with storage.open_write(storage.join(output, report.parts[0])) as stream:
+            pq.write_table(records, stream, compression="zstd")
+    return report
+
+
+def _usable(part: Part, share: Share, report: Report) -> Iterator[Sentence]:
+    for item in share.take(read_part(part)):
+        if isinstance(item, InputError):
+            report.note(REJECTED, item)
+        elif isinstance(item, NoParse) or item.derivation is None:
+            report.outcomes["skipped: no derivation"] += 1
+        elif item.propositions is None:
+            report.outcomes["skipped: no gold roles"] += 1
+        else:
+            report.outcomes["extracted"] += 1
+            yield item

@@ -1,0 +1,53 @@
+"""From folders of feature records to a model folder."""
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from brutus import storage
+from brutus.core.errors import InputError, SettingsError
+from brutus.core.settings.training_jobs import TrainSettings
+from brutus.formats.frames import read_all_frames
+from brutus.formats.job_folder import read_manifest
+from brutus.formats.treebank_files import list_with_suffix
+from brutus.model.folder import save_model
+from brutus.training.engines import Engine, fit_on_driver
+from brutus.training.fitting import fit_model
+
+
+def train_model(settings: TrainSettings, engine: Engine = fit_on_driver) -> str:
+    """Fit and save a model, and say what it was fitted to."""
+    _check_output(storage.normalize(settings.output), settings.overwrite)
+    records, sources = read_feature_records(settings.input)
+    frames = list(read_all_frames(settings.frames)) if settings.frames else []
+    model = fit_model(records, settings, engine, frames=frames, data=sources)
+    save_model(model, settings.output)
+    views = ", ".join(sorted(model.views))
+    return f"{settings.output}: fitted to {records.num_rows:,} verbs; the model needs: {views}"
+
+
+def read_feature_records(uri: str) -> tuple[pa.Table, list[str]]:
+    """The records of every finished folder under `uri`, and the treebanks that they came from."""
+    files = list_with_suffix(uri, ".parquet")
+    sources: list[str] = []
+    for folder in dict.fromkeys(file.uri.rpartition("/")[0] for file in files):
+        if not (manifest := read_manifest(folder, "feature records")):
+            raise InputError(folder, None, "these are no feature records; run extract_features.py")
+        sources += manifest.sources
+    return pa.concat_tables(map(_read_part, files)), list(dict.fromkeys(sources))
+
+
+def _read_part(file: storage.File) -> pa.Table:
+    try:
+        return pq.read_table(pa.BufferReader(storage.read_bytes(file.uri)))
+    except (pa.ArrowInvalid, OSError) as error:
+        cause = f"the Parquet file is damaged ({error}); run extract_features.py again"
+        raise InputError(file.uri, None, cause) from error
+
+
+def _check_output(folder: str, overwrite: bool) -> None:
+    """Before the fit, which is slow."""
+    if storage.stat(storage.join(folder, "model.json")):
+        if not overwrite:
+            raise SettingsError(f"{folder} holds a model; add --overwrite to replace it")
+    elif storage.stat(folder) or storage.list_folder(folder, hidden=False):
+        raise SettingsError(f"{folder} holds other files; give a new or empty folder as --output")

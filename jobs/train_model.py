@@ -1,0 +1,6 @@
+"""Fit a model to feature records."""
+
+from brutus.cli.main import run_job
+
+if __name__ == "__main__":
+    raise SystemExit(run_job("train_model"))
