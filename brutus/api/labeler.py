@@ -1,0 +1,144 @@
+"""Labeling from Python."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from os import PathLike
+from typing import Any, SupportsIndex
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+
+from brutus.api.results import Sentence, Sentences
+from brutus.core.documents import Document, Entry
+from brutus.core.errors import InputError
+from brutus.formats.allennlp import allennlp_result
+from brutus.formats.fields import default_id, text_document, token_document
+from brutus.model.folder import load_model
+from brutus.model.model import Model
+from brutus.pipeline.labelled import Labelled
+from brutus.pipeline.pool import label_in_pool
+from brutus.pipeline.stream import label_entries
+
+SOURCE = "<python>"
+
+
+def load(model: str | PathLike[str] | None = None) -> "Labeler":
+    """A labeler with a bundled model (`news` or `ccg`), or with the one in a folder or at a URI.
+
+    With none named, text gets `news` and derivations get `ccg`, as on the command line.
+    """
+    return Labeler(None if model is None else load_model(model))
+
+
+class Labeler:
+    """Made by `brutus.load`."""
+
+    def __init__(self, model: Model | None = None) -> None:
+        self._model = model
+
+    def __repr__(self) -> str:
+        return f"<Labeler {self._model.name if self._model else 'with the default models'}>"
+
+    def label(self, text: str | Document, *, presplit: bool = False) -> Sentences:
+        """The sentences of a text. With `presplit`, the text is exactly one sentence."""
+        return next(self.pipe([text], presplit=presplit))
+
+    def label_tokens(
+        self, tokens: Sequence[str], predicates: Iterable[SupportsIndex] | None = None
+    ) -> Sentence:
+        """One sentence, with exactly these tokens and, if they are given, exactly these verbs."""
+        if isinstance(tokens, str | bytes):
+            raise TypeError(
+                "expected a list of tokens but got a string; "
+                "split it into words, or pass it to label() or predict()"
+            )
+        verbs = None if predicates is None else [verb.__index__() for verb in predicates]
+        entry = token_document(SOURCE, 0, default_id(SOURCE, 0), list(tokens), verbs)
+        return next(self._label([entry], presplit=True, workers=1))[0]
+
+    def pipe(
+        self, texts: Iterable[str | Document], *, presplit: bool = False, workers: int = 1
+    ) -> Iterator[Sentences]:
+        """One result for each text, in order, reading only a few thousand words ahead.
+
+        More than one worker starts processes, so a script needs `if __name__ == "__main__":`.
+        """
+        if isinstance(texts, str | Document):
+            raise TypeError("pipe() expects many texts but got one; pass it to label()")
+        if isinstance(texts, Mapping) or hasattr(texts, "columns"):
+            raise TypeError("pipe() expects texts but got a table; pass its column of text")
+        entries = (_entry(text, index) for index, text in enumerate(texts))
+        return self._label(entries, presplit, workers)
+
+    def predict(self, sentence: str) -> dict[str, Any]:
+        """One sentence's `words` and `verbs`, as AllenNLP's predictor gave them."""
+        return _as_allennlp(self.label(sentence, presplit=True)[0])
+
+    def predict_tokenized(self, tokenized_sentence: Sequence[str]) -> dict[str, Any]:
+        """As `predict`, keeping exactly these words."""
+        return _as_allennlp(self.label_tokens(tokenized_sentence))
+
+    def predict_json(self, inputs: Mapping[str, str]) -> dict[str, Any]:
+        """As `predict`, for `{"sentence": ...}`."""
+        return self.predict_batch_json([inputs])[0]
+
+    def predict_batch_json(self, inputs: Iterable[Mapping[str, str]]) -> list[dict[str, Any]]:
+        """Exactly one result for each `{"sentence": ...}`, whatever it holds."""
+        results = self.pipe(map(_sentence_of, inputs), presplit=True)
+        return [_as_allennlp(sentence) for sentence in Sentences.join(results)]
+
+    def _label(self, entries: Iterable[Entry], presplit: bool, workers: int) -> Iterator[Sentences]:
+        waiting: deque[Entry] = deque()
+
+        def noted() -> Iterator[Entry]:
+            for entry in entries:
+                waiting.append(entry)
+                yield entry
+
+        if workers == 1:
+            batches = label_entries(noted(), self._model, presplit)
+        else:
+            folder = str(self._model.folder) if self._model else None
+            batches = label_in_pool(noted(), folder, presplit, workers=workers)
+        for batch in batches:
+            count = batch.documents + len(batch.rejects)
+            yield from _per_entry(batch, [waiting.popleft() for _ in range(count)])
+
+
+def _entry(text: object, index: int) -> Entry:
+    if isinstance(text, Document):
+        return text
+    if isinstance(text, str):
+        return text_document(SOURCE, index, default_id(SOURCE, index), text)
+    if isinstance(text, list | tuple):
+        raise TypeError(
+            "expected a string but got a list; pass a sentence's tokens to label_tokens() or "
+            "predict_tokenized(), and many texts to pipe()"
+        )
+    raise TypeError(f"text {index} is {text!r:.40}, not a string; drop it or replace it with ''")
+
+
+def _per_entry(batch: Labelled, entries: Sequence[Entry]) -> Iterator[Sentences]:
+    """Each entry's rows, of which a document with no sentences has none."""
+    records = pa.Table.from_batches([batch.records])
+    starts = np.flatnonzero(records["sentence"].to_numpy() == 0)
+    keys = [records[name].take(starts).to_pylist() for name in ("source", "doc_index")]
+    runs = deque(zip(zip(*keys, strict=True), starts, [*starts[1:], len(records)], strict=False))
+    rejects = {(reject.source, reject.index): reject for reject in batch.rejects}
+    for entry in entries:
+        key = entry.source, entry.index
+        if reject := rejects.get(key):
+            raise InputError(default_id(*key), reject.line, reject.cause)
+        _, start, end = runs.popleft() if runs and runs[0][0] == key else (key, 0, 0)
+        yield Sentences(records[start:end])
+
+
+def _sentence_of(item: object) -> str:
+    if not isinstance(item, Mapping) or "sentence" not in item:
+        raise TypeError(f'expected {{"sentence": "..."}} but got {item!r:.60}')
+    return item["sentence"]
+
+
+def _as_allennlp(sentence: Sentence) -> dict[str, Any]:
+    return allennlp_result(msgspec.to_builtins(sentence))

@@ -1,0 +1,145 @@
+"""Label text or parser output on this machine, and write the result to standard output.
+
+A document that cannot be read is reported on standard error, the rest are still labelled, and
+the exit status is then 1.
+"""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from brutus import storage
+from brutus.cli.output import FORMATS, add_output_arguments, write_output
+from brutus.core.errors import InputError, SettingsError
+from brutus.core.settings.loading import load_settings
+from brutus.core.settings.reading import ReadSettings, add_read_arguments, read_flags
+
+if TYPE_CHECKING:
+    from brutus.pipeline.labelled import Labelled
+
+EXAMPLES = """\
+examples:
+  echo "Crews shut the roads." | brutus label
+  brutus label articles.jsonl --format csv > propositions.csv
+  brutus label archive/ --text-field body --keep desk --format jsonl > records.jsonl
+  brutus label sentences.txt --input-format lines --presplit --format allennlp > srl.json
+  brutus label article.txt --frames propbank-frames --format html > article.html"""
+
+_MOST_BYTES_COUNTED = 2**27  # beyond this, the progress bar's total is not worth a second read
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = EXAMPLES
+    parser.add_argument(
+        "files",
+        nargs="*",
+        metavar="FILE",
+        help="a path, folder or glob, local or under s3://; - or none for standard input",
+    )
+    parser.add_argument(
+        "--model", help="news, ccg, a folder or a URI (default: ccg for derivations, else news)"
+    )
+    parser.add_argument(
+        "--workers", type=int, metavar="N", help="processes for large input (default: all cores)"
+    )
+    parser.add_argument("--trees", metavar="URI", help="Penn trees of the input's derivations")
+    parser.add_argument("--dependencies", metavar="URI", help="dependency parses of the same")
+    add_read_arguments(parser)
+    add_output_arguments(parser, FORMATS, "text")
+
+
+def run(arguments: Namespace) -> int:
+    settings = load_settings(ReadSettings, None, read_flags(arguments))
+    if arguments.workers is not None and arguments.workers < 1:
+        raise SettingsError("--workers must be 1 or more")
+    uris = arguments.files or ["-"]
+    files = [file for uri in uris if uri != "-" for file in _listed(uri)]
+    if "-" in uris and sys.stdin.isatty():
+        print("Type the text, then Ctrl-D on a line of its own.", file=sys.stderr)
+    counted = sys.stderr.isatty() and "-" not in uris
+    tally = _Tally(_count_entries(files, settings) if counted else None)
+    format = arguments.format or "text"
+    with _without_pandas():
+        from brutus.formats.sources import read_uri
+        from brutus.pipeline.pool import label_in_pool
+
+        views = arguments.trees, arguments.dependencies
+        labelled = label_in_pool(
+            (entry for uri in uris for entry in read_uri(uri, settings, *views)),
+            arguments.model,
+            settings.presplit,
+            keep_parses=format == "html",
+            workers=arguments.workers,
+        )
+        batches = ((batch.records, batch.sentences) for batch in tally.follow(labelled))
+        write_output(batches, sys.stdout.buffer, format, arguments.text, arguments.frames)
+    return tally.conclude()
+
+
+def _listed(uri: str) -> list[storage.File]:
+    """An input's files, so that a mistyped name stops the command before any work is done."""
+    if files := storage.list_files(uri):
+        return files
+    advice = "to label text itself, pipe it in with echo" if " " in uri else "check the path"
+    raise InputError(uri, None, f"no file is there; {advice}")
+
+
+def _count_entries(files: Sequence[storage.File], settings: ReadSettings) -> int | None:
+    from brutus.formats.collection import entry_sizes
+
+    if not 0 < sum(file.size for file in files) <= _MOST_BYTES_COUNTED:
+        return None
+    count = 0
+    for file in files:
+        with storage.open_read(file) as stream:
+            count += sum(1 for _ in entry_sizes(stream, file.uri, settings))
+    return count
+
+
+@contextmanager
+def _without_pandas() -> Iterator[None]:
+    """Arrow imports pandas for its first array if it can, which would slow the start by a third."""
+    hidden = "pandas" not in sys.modules
+    if hidden:
+        sys.modules["pandas"] = None  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        if hidden:
+            del sys.modules["pandas"]
+
+
+class _Tally:
+    """Reports progress and rejects on standard error."""
+
+    def __init__(self, total: int | None) -> None:
+        self.total = total
+        self.documents = self.rejects = self.no_parses = 0
+
+    def follow(self, batches: Iterable[Labelled]) -> Iterator[Labelled]:
+        from tqdm import tqdm
+
+        # With disable=None, tqdm draws only on a terminal.
+        with tqdm(total=self.total, unit=" documents", leave=False, disable=None) as bar:
+            for batch in batches:
+                self.documents += batch.documents
+                self.rejects += len(batch.rejects)
+                self.no_parses += batch.no_parses
+                bar.update(batch.documents + len(batch.rejects) + batch.no_parses)
+                bar.clear()
+                for reject in batch.rejects:
+                    print(InputError(reject.source, reject.line, reject.cause), file=sys.stderr)
+                yield batch
+                sys.stdout.flush()
+                bar.refresh()
+
+    def conclude(self) -> int:
+        if self.rejects or self.no_parses:
+            counts = f"documents labelled: {self.documents:,}; rejected: {self.rejects:,}"
+            unparsed = f"; marked by their parser as having no parse: {self.no_parses:,}"
+            print(f"brutus label: {counts}{unparsed * (self.no_parses > 0)}", file=sys.stderr)
+        return 1 if self.rejects else 0
