@@ -1,0 +1,112 @@
+"""The words that could head an argument of a verb, and the phrase that each projects to."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from brutus.ccg.replay import Replay
+from brutus.core.arrays import Flags, Hashes, Ints, kernel
+from brutus.core.forests import Forest
+from brutus.features import facets
+from brutus.features.batch import Batch
+from brutus.features.edges import settle_edges
+from brutus.features.symbols import symbols
+
+_VERBAL = symbols(["MD", "VB", "TO"])
+
+
+class Candidates(NamedTuple):
+    """By verb, then from left to right."""
+
+    verb: Ints  # an index into the verbs
+    word: Ints
+    start: Ints  # the span that projection gives the word
+    end: Ints
+
+
+class Projections(NamedTuple):
+    """Candidates with what only the derivation can tell of them."""
+
+    candidates: Candidates
+    node: Ints
+    link: Ints  # the PARG dependency between the verb and the word, or -1
+
+
+def project(batch: Batch, verbs: Ints) -> Projections:
+    """Prune each verb's sentence to its candidates, and move each up to the highest node it heads.
+
+    A word is a candidate if it heads a phrase that holds the verb, hangs from such a word, or
+    shares a PARG dependency with the verb.
+    """
+    verbal = (batch.word["part_of_speech"][:, None] == _VERBAL).any(axis=1)
+    verb, word, node, link, start, end = _project(
+        verbs,
+        batch.derivation,
+        batch.replay,
+        batch.phrase,
+        batch.governor,
+        np.ascontiguousarray(batch.node["bare"]),
+        batch.is_punctuation,
+        verbal,
+        int((batch.sentence_end - batch.sentence_start)[verbs].sum()),
+    )
+    return Projections(
+        Candidates(verb, word, *settle_edges(batch, verbs[verb], start, end)), node, link
+    )
+
+
+@kernel
+def _project(
+    verbs: Ints,
+    forest: Forest,
+    replay: Replay,
+    phrase: Ints,
+    governor: Ints,
+    bare: Hashes,
+    is_punctuation: Flags,
+    verbal: Flags,
+    capacity: int,
+) -> Ints:
+    """[6, candidates]: each one's verb, word, node, link, start and end. `bare` is per node."""
+    found = np.empty((6, capacity), np.int32)
+    holds = np.full_like(phrase, -1)  # [words], the latest verb that is inside the word's phrase
+    below = phrase.copy()  # [words], the word's highest node short of that verb
+    count = 0
+    for index in range(len(verbs)):
+        verb = verbs[index]
+        node = root = forest.leaf[verb]
+        while node >= 0:
+            head = replay.head[node]
+            if holds[head] != index:
+                holds[head], below[head] = index, replay.head_child[node]
+            root, node = node, forest.parent[node]
+
+        for word in range(forest.start[root], forest.end[root]):
+            if word == verb or is_punctuation[word]:
+                continue
+            link = _link(replay, verb, word)
+            if link < 0:
+                link = _link(replay, word, verb)
+            over_verb = holds[word] == index
+            if not (over_verb or link >= 0 or holds[governor[word]] == index):
+                continue
+            node = below[word] if over_verb else phrase[word]
+            if over_verb and verbal[word] and link >= 0 and replay.functor[link] == word:
+                node = forest.leaf[word]  # "will" is an argument by itself, without its "not"
+            top = node
+            while over_verb and word < verb and bare[top] == facets.NOUN and top != phrase[word]:
+                top = forest.parent[top]  # "a plan to sell" has its determiner above the verb
+            found[0, count], found[1, count], found[2, count] = index, word, node
+            found[3, count], found[4, count] = link, forest.start[top]
+            found[5, count] = forest.end[node]
+            count += 1
+    return found[:, :count].copy()
+
+
+@kernel
+def _link(replay: Replay, functor: int, argument: int) -> int:
+    """The first dependency from this functor to this argument, or -1."""
+    for link in range(replay.first_dependency[functor], replay.first_dependency[functor + 1]):
+        if replay.argument[link] == argument:
+            return link
+    return -1

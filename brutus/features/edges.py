@@ -1,0 +1,118 @@
+"""Punctuation at the edges of a span, as PropBank has it.
+
+A derivation attaches punctuation anywhere, while PropBank follows the Penn Treebank: a phrase keeps
+the partner of a quote or bracket inside it, and the comma that closes its appositive.
+"""
+
+import numpy as np
+
+from brutus.core.arrays import Flags, Hashes, Ints, kernel
+from brutus.core.forests import Forest
+from brutus.features import facets
+from brutus.features.batch import Batch
+
+
+def trim(batch: Batch, start: Ints, end: Ints) -> tuple[Ints, Ints]:
+    """The spans without punctuation at their edges. A span of nothing else stays as it is."""
+    words = np.flatnonzero(~batch.is_punctuation).astype(np.int32)
+    first, last = np.searchsorted(words, start), np.searchsorted(words, end) - 1
+    worded = np.flatnonzero(first <= last)
+    start, end = start.copy(), end.copy()
+    start[worded], end[worded] = words[first[worded]], words[last[worded]] + 1
+    return start, end
+
+
+def settle_edges(batch: Batch, verb: Ints, start: Ints, end: Ints) -> tuple[Ints, Ints]:
+    """Spans of arguments of the words `verb`, with the punctuation that belongs to them.
+
+    The CFG tree decides for a span that is one of its constituents.
+    """
+    start, end = trim(batch, start, end)
+    settled = _close(
+        batch.derivation,
+        np.ascontiguousarray(batch.node["bare"]),
+        batch.kind,
+        batch.is_punctuation,
+        batch.sentence_of,
+        start,
+        end,
+    )
+    if batch.tree:
+        forest = batch.tree.forest
+        node = highest_within(forest, batch.is_punctuation, start, start, end)
+        first, last = forest.start[node], forest.end[node]
+        fits = (trim(batch, first, last)[1] == end) & (batch.tree.label[node] != 0)
+        settled[0, fits], settled[1, fits] = first[fits], last[fits]
+    takes_verb = (settled[0] <= verb) & (verb < settled[1])  # a given verb tagged as punctuation
+    return np.where(takes_verb, start, settled[0]), np.where(takes_verb, end, settled[1])
+
+
+@kernel
+def highest_within(
+    forest: Forest, is_punctuation: Flags, word: Ints, start: Ints, end: Ints
+) -> Ints:
+    """For each span, the highest node over `word` that has only punctuation outside the span."""
+    highest = word.copy()
+    for row in range(len(word)):
+        node = forest.leaf[word[row]]
+        while node >= 0:
+            first, last = forest.start[node], forest.end[node]
+            while first < start[row] and is_punctuation[first]:
+                first += 1
+            while last > end[row] and is_punctuation[last - 1]:
+                last -= 1
+            if first < start[row] or last > end[row]:
+                break
+            highest[row], node = node, forest.parent[node]
+    return highest
+
+
+@kernel
+def _close(
+    forest: Forest,
+    bare: Hashes,
+    kind: Hashes,
+    is_punctuation: Flags,
+    sentence_of: Ints,
+    start: Ints,
+    end: Ints,
+) -> Ints:
+    """[2, spans]: trimmed spans widened over the marks that close what they opened."""
+    settled = np.empty((2, len(start)), np.int32)
+    for row in range(len(start)):
+        first, last, sentence = start[row], end[row], sentence_of[start[row]]
+        unclosed = unopened = 0
+        comma = -1  # the latest that no conjunction follows, as in a list
+        for word in range(first, last):
+            if kind[word] == facets.OPENING:
+                unclosed += 1
+            elif kind[word] == facets.CLOSING and unclosed:
+                unclosed -= 1
+            elif kind[word] == facets.CLOSING:
+                unopened += 1
+            elif kind[word] == facets.COMMA_MARK and _sets_off(forest, bare, word, last):
+                comma = word
+            elif kind[word] == facets.CONJUNCTION and comma == word - 1:
+                comma = -1
+        while unopened and first and sentence_of[first - 1] == sentence:
+            if kind[first - 1] != facets.OPENING:
+                break
+            first, unopened = first - 1, unopened - 1
+        word = last
+        while word < len(kind) and sentence_of[word] == sentence and is_punctuation[word]:
+            if unclosed and kind[word] == facets.CLOSING:
+                last, unclosed = word + 1, unclosed - 1
+            elif comma >= 0 and kind[word] == facets.COMMA_MARK and word == last:
+                last, comma = word + 1, -1
+            word += 1
+        settled[0, row], settled[1, row] = first, last
+    return settled
+
+
+@kernel
+def _sets_off(forest: Forest, bare: Hashes, comma: int, end: int) -> bool:
+    """Whether a comma parts a noun phrase from a modifier that runs up to `end`."""
+    node = forest.leaf[comma]
+    while forest.start[node] >= comma or forest.end[node] <= comma + 1:
+        node = forest.parent[node]
+    return bool(bare[node] == facets.NOUN_PHRASE and forest.end[node] >= end)

@@ -1,0 +1,123 @@
+"""The fields of a proposition that follow from its arguments and the derivation."""
+
+from collections.abc import Sequence
+from itertools import chain, pairwise
+
+import numpy as np
+
+from brutus.core.arrays import Ints, offsets_of
+from brutus.features.batch import Batch
+from brutus.features.facets import plain_word
+from brutus.features.verb_columns import is_passive
+from brutus.labeling.arguments import Arguments
+from brutus.labeling.heads import HeadFinder
+from brutus.labeling.labels import Labels
+from brutus.model.model import Model
+
+_NEGATIONS = frozenset({("not",), ("never",), ("no", "longer")})
+_NOT_NEGATED = frozenset({"only", "just", "merely"})  # "not only rose" says that it rose
+
+
+def describe(
+    model: Model,
+    batch: Batch,
+    verbs: Ints,
+    verb_lemmas: Sequence[str],
+    rolesets: Sequence[str],
+    arguments: Arguments,
+) -> Labels:
+    """The labels of these verbs, which are in order of sentence, given their final arguments."""
+    lemmas = _lemmas(model, batch)
+    for word, lemma in zip(verbs.tolist(), verb_lemmas, strict=True):
+        lemmas[word] = lemma
+    roles, starts, ends = arguments.role, arguments.start.tolist(), arguments.end.tolist()
+    first_verb = _firsts(batch.sentence_of[verbs], len(batch.sentences))
+    first_argument = _firsts(arguments.verb, len(verbs))
+    finder = HeadFinder(batch)
+    contents = [finder.content(start, end, lemmas) for start, end in zip(starts, ends, strict=True)]
+
+    negated, modals, antecedents = [], list[str | None](), []
+    for verb, (first, last) in zip(verbs.tolist(), pairwise(first_argument.tolist()), strict=True):
+        own = range(first, last)
+        negated.append(
+            any(_negates(batch, roles[at], starts[at], ends[at]) for at in own)
+            or _no_longer(batch, lemmas, verb)
+        )
+        modals.append(next((lemmas[starts[at]] for at in own if roles[at] == "ARGM-MOD"), None))
+        antecedents += (_antecedent(roles[first:last], at - first) for at in own)
+
+    offset = batch.sentence_start[verbs]
+    heads = np.fromiter(chain.from_iterable(heads for heads, _ in contents), np.int32)
+    return Labels(
+        lemmas=lemmas,
+        tags=batch.tags,
+        first_verb=first_verb,
+        token=verbs - offset,
+        lemma=list(verb_lemmas),
+        roleset=list(rolesets),
+        voice=["passive" if passive else "active" for passive in is_passive(batch, verbs).tolist()],
+        negated=np.array(negated, np.bool_),
+        modal=modals,
+        parent=_parents(batch, verbs, arguments),
+        first_argument=first_argument,
+        role=roles,
+        token_start=arguments.start - offset[arguments.verb],
+        token_end=arguments.end - offset[arguments.verb],
+        preposition=[preposition for _, preposition in contents],
+        antecedent=np.array(antecedents, np.int32),
+        confidence=arguments.confidence.round(4),
+        first_head=offsets_of(len(heads) for heads, _ in contents),
+        heads=heads - batch.sentence_start[heads],
+    )
+
+
+def _firsts(owner: Ints, owners: int) -> Ints:
+    return np.searchsorted(owner, np.arange(owners + 1)).astype(np.int32)
+
+
+def _lemmas(model: Model, batch: Batch) -> list[str]:
+    lemmas = model.lexicon.lemmas(batch.words, batch.tags)
+    for sentence, offset in zip(batch.sentences, batch.first_word.tolist(), strict=False):
+        for word, lemma in enumerate(sentence.lemmas or (), offset):
+            lemmas[word] = lemma or lemmas[word]
+    return lemmas
+
+
+def _negates(batch: Batch, role: str, start: int, end: int) -> bool:
+    if not role.startswith("ARGM") or end - start > 2:
+        return False
+    words = tuple(map(plain_word, batch.words[start : min(end + 1, batch.sentence_end[start])]))
+    if words[0] == "not" and _NOT_NEGATED.intersection(words[1:2]):
+        return False
+    return role == "ARGM-NEG" or words[: end - start] in _NEGATIONS
+
+
+def _no_longer(batch: Batch, lemmas: Sequence[str], verb: int) -> bool:
+    """Whether "no longer" leads up to the verb, which a parser often splits into two phrases."""
+    word, first = verb - 1, batch.sentence_start[verb]
+    while word > first and (lemmas[word] in ("be", "have") or batch.tags[word] in ("MD", "RB")):
+        if batch.words[word].lower() == "longer":
+            break
+        word -= 1
+    return word > first and " ".join(batch.words[word - 1 : word + 1]).lower() == "no longer"
+
+
+def _antecedent(roles: Sequence[str], at: int) -> int:
+    """The nearest argument with the role that an `R-` argument refers to."""
+    if not roles[at].startswith("R-"):
+        return -1
+    same = (other for other, role in enumerate(roles) if role == roles[at][2:])
+    return min(same, key=lambda other: abs(other - at), default=-1)
+
+
+def _parents(batch: Batch, verbs: Ints, arguments: Arguments) -> Ints:
+    """The verb of the shortest argument that holds each verb."""
+    holder = np.full(len(batch.words), -1, np.int32)
+    token = (verbs - batch.sentence_start[verbs])[arguments.verb]
+    # Coordinated verbs share an argument; the nearer is painted later, and so wins.
+    distance = np.abs(verbs[arguments.verb] - arguments.start)
+    order = np.lexsort((-distance, arguments.start - arguments.end))
+    painted = (values[order].tolist() for values in (arguments.start, arguments.end, token))
+    for start, end, verb in zip(*painted, strict=True):
+        holder[start:end] = verb
+    return holder[verbs]
