@@ -1,0 +1,46 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+# Spark starts whichever Python it finds first.
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: demo setup setup-train test lint bench model constraints
+
+demo: $(READY)  ## Run the main job on a few articles, and print the result
+	$(BIN)/brutus submit label_corpus --input docs/articles.jsonl --output out/demo --overwrite
+	$(BIN)/brutus export out/demo --format text
+
+setup: $(READY)  ## Make .venv, with Brutus and its tools at the pinned versions
+
+setup-train: $(READY)  ## Add the train extra, with pip, as it honours a local CPU build of torch
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt torch==2.13.0 --editable '.[train]'
+
+test: $(READY)
+	$(BIN)/pytest
+
+lint: $(READY)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(READY)  ## Measure speed: make bench DATA=folder
+	$(BIN)/python benchmarks/speed.py
+
+model:  ## Rebuild the bundled models from the open corpora: make model DATA=folder
+	$(if $(DATA),,$(error Name the folder of corpora: make model DATA=folder))
+	$(MAKE) setup-train
+	$(BIN)/brutus build-models --data "$(DATA)" --work build/models
+
+constraints: $(BIN)/uv  ## Pin what pyproject.toml asks for, but for torch, whose needs vary by build
+	echo torch | $(BIN)/uv pip compile pyproject.toml --extra train --group dev --excludes - \
+		--universal --python-version 3.11 --no-header --no-annotate --quiet -o constraints.txt
+
+$(READY): pyproject.toml constraints.txt | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt --editable . --group dev
+	touch $@
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Brutus needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv
