@@ -7,6 +7,8 @@ from hypothesis import settings
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
 
+pytest_plugins = ["tests.servers"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
