@@ -159,7 +159,7 @@ def _run(
 
 
 @kernel
-def _find(variables: Ints, variable: int) -> tuple[int, int]:
+def _find(variables: Ints, variable: int) -> tuple[int, np.int32]:
     """The variable that stands for this one, and the longest reach on the way to it."""
     reach = np.int32(0)
     while variables[variable, LINK] >= 0:
@@ -169,7 +169,7 @@ def _find(variables: Ints, variable: int) -> tuple[int, int]:
 
 
 @kernel
-def _unify(variables: Ints, one: int, other: int, reach: int) -> None:
+def _unify(variables: Ints, one: int, other: int, reach: np.int32) -> None:
     """Link the free side to the other. If both are free, the nearer side takes on the reach."""
     (root, near), (other_root, far) = _find(variables, one), _find(variables, other)
     if root == other_root:

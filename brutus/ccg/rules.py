@@ -32,8 +32,8 @@ def _table(*rows: tuple[str, str]) -> list[tuple[Category, Category]]:
 # Each row is (children, parents): any of the first may become any of the second.
 TYPE_CHANGES = _table(
     ("N", "NP"),
-    (r"S\NP S[dcl]/NP (S[to]\NP)/NP S[dcl] S[for] S[em] S[qem]", _NOUN_MODIFIERS),
-    (r"S[pss]\NP S[ng]\NP S[adj]\NP S[to]\NP S[b]\NP S[dcl] S[for] NP", _CLAUSE_MODIFIERS),
+    (r"S S\NP S[dcl]/NP (S[to]\NP)/NP", _NOUN_MODIFIERS),
+    (r"S S\NP NP", _CLAUSE_MODIFIERS),
     (r"S[dcl]/S[dcl] S[dcl]\S[dcl]", _CLAUSE_MODIFIERS + r" NP\NP"),
     (r"S[ng]\NP S[to]\NP", "NP"),
     (r"S[to]\NP S[ng]\NP", r"(S[adj]\NP)\(S[adj]\NP)"),

@@ -53,7 +53,7 @@ def split_auto(lines: Iterable[str]) -> Iterator[Block]:
     for number, raw in enumerate(lines, 1):
         line = raw.strip().removeprefix("\ufeff")
         if not line:
-            blanks += [] if header else [number]
+            blanks += [] if header or raw.strip("\r\n") else [number]
         elif _ID.match(line):
             if header:
                 yield header
