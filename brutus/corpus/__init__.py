@@ -1,1 +1,1 @@
-"""A corpus run's plan, ledger and commit, with no Spark."""
+"""A run's plan, ledger and commit, with no Spark. `driver` tells the protocol."""

@@ -9,6 +9,7 @@ from typing import TypeVar
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema
+from pyspark.sql.types import StructType
 
 from brutus.spark.failures import explained, sent_to_driver
 from brutus.storage.s3 import shareable_settings
@@ -21,7 +22,9 @@ _PICKLED = pa.schema([("result", pa.binary())])
 
 
 def map_batches(
-    frame: DataFrame, function: Callable[[Batches], Iterable[pa.RecordBatch]], schema: pa.Schema
+    frame: DataFrame,
+    function: Callable[[Batches], Iterable[pa.RecordBatch]],
+    schema: pa.Schema | StructType,
 ) -> DataFrame:
     """`mapInArrow`, with the driver's S3 endpoint and with errors that `explained` can read."""
     settings = shareable_settings()
@@ -30,7 +33,8 @@ def map_batches(
         with _environment(settings), sent_to_driver():
             yield from function(batches)
 
-    return frame.mapInArrow(on_executor, from_arrow_schema(schema))  # type: ignore[arg-type]
+    declared = schema if isinstance(schema, StructType) else from_arrow_schema(schema)
+    return frame.mapInArrow(on_executor, declared)  # type: ignore[arg-type]
 
 
 def frame_of(

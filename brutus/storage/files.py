@@ -4,14 +4,18 @@ import importlib
 import io
 import re
 import shutil
-from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, suppress
+from fnmatch import fnmatchcase
 from types import ModuleType
-from typing import BinaryIO, cast
+from typing import BinaryIO, TypeVar, cast
 
 from brutus.storage import local
 from brutus.storage.errors import MissingFileError
 from brutus.storage.uris import S3, File, Location, is_hidden, join, normalize
+
+Result = TypeVar("Result")
 
 _BLOCK_BYTES = 1 << 20
 
@@ -36,7 +40,7 @@ def list_folder(location: Location, hidden: bool = True) -> list[File]:
 def list_files(location: Location) -> list[File]:
     """The files that a path, folder or glob names, sorted; none if nothing matches.
 
-    Names that start with `_` or `.` are passed over, unless they are spelt out.
+    Markers such as `_SUCCESS` and `.DS_Store` are passed over, unless they are spelt out.
     """
     uri = normalize(location)
     if file := stat(uri):
@@ -47,12 +51,12 @@ def list_files(location: Location) -> list[File]:
         return files
     folder, pattern = uri[: wildcard.start()], wildcard[1]
     matches = set(_store(uri).match(folder, pattern))
-    spelt = {name[0] for name in pattern.split("/") if is_hidden(name)}
-    return sorted(
-        file
-        for file in matches
-        if not any(is_hidden(n) and n[0] not in spelt for n in file.uri[len(folder) :].split("/"))
-    )
+    spelt = [name for name in pattern.split("/") if is_hidden(name)]
+
+    def is_wanted(name: str) -> bool:
+        return not is_hidden(name) or any(fnmatchcase(name, hidden) for hidden in spelt)
+
+    return sorted(f for f in matches if all(map(is_wanted, f.uri[len(folder) :].split("/"))))
 
 
 def open_read(file: File | Location) -> BinaryIO:
@@ -100,7 +104,28 @@ def copy_folder(source: Location, target: Location) -> None:
         copy(file.uri, join(target, file.uri[len(folder) + 1 :]))
 
 
+def read_all(uris: Sequence[str]) -> list[bytes]:
+    return _for_each(read_bytes, uris)
+
+
+def move(targets: Mapping[str, str]) -> None:
+    """Rename files within one store. One that is already gone is passed over."""
+
+    def move_one(source: str) -> None:
+        with suppress(MissingFileError):
+            _store(source).move(source, targets[source])
+
+    _for_each(move_one, list(targets))
+
+
 def delete(locations: Iterable[Location]) -> None:
-    """Delete files, which all lie in one store. One that is already gone is no error."""
-    if uris := [normalize(location) for location in locations]:
-        _store(uris[0]).delete(uris)
+    """Delete files. One that is already gone is no error."""
+    _for_each(lambda uri: _store(uri).delete(uri), [normalize(name) for name in locations])
+
+
+def _for_each(operation: Callable[[str], Result], uris: Sequence[str]) -> list[Result]:
+    """Many small operations, side by side where each waits on a network."""
+    if len(uris) < 2 or (connections := _store(uris[0]).CONNECTIONS) == 1:
+        return [operation(uri) for uri in uris]
+    with ThreadPoolExecutor(connections) as threads:
+        return list(threads.map(operation, uris))

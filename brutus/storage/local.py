@@ -6,15 +6,16 @@ import io
 import os
 import stat as modes
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from brutus.storage.errors import AccessError, ChangedFileError, MissingFileError, StorageError
-from brutus.storage.uris import File
+from brutus.storage.uris import File, is_hidden
 
-UNFINISHED_PREFIX = "_brutus-unfinished-"
+CONNECTIONS = 1
+_NAME_KEPT = 48  # characters, so that a long name's stand-in still fits in 255 bytes
 
 
 @contextmanager
@@ -52,7 +53,7 @@ def walk(folder: str, hidden: bool, ancestors: tuple[str, ...] = ()) -> Iterator
     with _explained(folder), suppress(FileNotFoundError, NotADirectoryError):
         entries = list(os.scandir(folder))
     for entry in entries:
-        if hidden or not entry.name.startswith(("_", ".")):
+        if hidden or not is_hidden(entry.name):
             if entry.is_dir():
                 yield from walk(entry.path, hidden, (*ancestors, real))
             elif entry.is_file() and (file := stat(entry.path)):
@@ -100,7 +101,8 @@ class Reader(io.RawIOBase):
 @contextmanager
 def _unfinished(path: str) -> Iterator[Path]:
     """A name beside `path` to write under until the file is whole."""
-    unfinished = Path(path).with_name(UNFINISHED_PREFIX + uuid.uuid4().hex)
+    name = Path(path).name.lstrip("_")[:_NAME_KEPT]
+    unfinished = Path(path).with_name(f"_{name}-unfinished-{uuid.uuid4().hex}")
     with _explained(path):
         unfinished.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -136,10 +138,14 @@ def create(path: str, data: bytes) -> bool:
         return True
 
 
-def delete(paths: Iterable[str]) -> None:
-    for path in paths:
-        with _explained(path):
-            Path(path).unlink(missing_ok=True)
+def move(source: str, target: str) -> None:
+    with _explained(source):
+        Path(source).replace(target)
+
+
+def delete(path: str) -> None:
+    with _explained(path):
+        Path(path).unlink(missing_ok=True)
 
 
 def read_bytes(path: str) -> bytes:

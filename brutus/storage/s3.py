@@ -6,8 +6,7 @@ import io
 import os
 import re
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO
 
@@ -226,11 +225,11 @@ def copy(source: str, target: str) -> None:
         _client().copy_object(**_address(target), CopySource=_address(source))
 
 
-def delete(uris: Iterable[str]) -> None:
-    def delete_one(uri: str) -> None:
-        with _explained(uri):
-            client.delete_object(**_address(uri))
+def move(source: str, target: str) -> None:
+    copy(source, target)
+    delete(source)
 
-    client = _client()
-    with ThreadPoolExecutor(CONNECTIONS) as threads:
-        list(threads.map(delete_one, uris))
+
+def delete(uri: str) -> None:
+    with _explained(uri):
+        _client().delete_object(**_address(uri))

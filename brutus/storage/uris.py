@@ -7,6 +7,7 @@ from typing import NamedTuple
 from brutus.core.errors import SettingsError
 
 S3 = "s3://"
+_HIDDEN = re.compile(r"(?:^|/)(?:[_.]|(?:thumbs\.db|desktop\.ini)$)|\$folder\$$", re.IGNORECASE)
 
 Location = str | os.PathLike[str]
 
@@ -38,5 +39,5 @@ def join(folder: Location, *names: str) -> str:
 
 
 def is_hidden(relative: str) -> bool:
-    """Whether any name on this path starts with `_` or `.`, as Hadoop's markers do."""
-    return relative.startswith(("_", ".")) or "/_" in relative or "/." in relative
+    """Whether a path has a name that Hadoop or a desktop keeps for its own files."""
+    return bool(_HIDDEN.search(relative))

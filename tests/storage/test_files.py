@@ -11,7 +11,7 @@ from brutus.core.errors import SettingsError
 from brutus.storage.s3 import shareable_settings
 
 NAMES = ["2023/c.txt", "2024/03/d.jsonl", "[x].txt", "a.jsonl", "b é+%20.txt"]
-HIDDEN = ["_SUCCESS", ".DS_Store", "2024/_tmp/e.jsonl"]
+HIDDEN = ["_SUCCESS", ".DS_Store", "2024/_tmp/e.jsonl", "2023/Thumbs.db", "2023_$folder$"]
 
 
 def names(files, folder):

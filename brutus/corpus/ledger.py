@@ -1,0 +1,191 @@
+"""The files of an output folder.
+
+    part-ENTRY-UNIT-ID.parquet   records
+    _rejects-ENTRY-UNIT-ID       rejects, as JSON Lines
+    _manifest, _SUCCESS
+    _ledger/_ENTRY               create-only, and never deleted, so no number is taken twice
+    _brutus/_ENTRY-...           plans, snapshots, receipts, models, and parts not yet published
+
+A name holds the number of the entry that it was written for. So a driver at commit N, however far
+behind the others, can delete what has a lower number and is not in N: no later commit has it.
+"""
+
+import re
+import secrets
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import TypeVar
+
+import msgspec
+
+from brutus import storage
+from brutus.core.errors import BrutusError
+from brutus.corpus.state import LEDGER_FORMAT_VERSION, Head, Plan, Receipt, Snapshot, Unit
+
+SUCCESS, MANIFEST = "_SUCCESS", "_manifest"
+_RESTORE = "restore it from a backup, or label into a new folder"
+_ENTRY = re.compile(r"_ledger/_(\d+)")
+_WORKING = re.compile(r"(?:_brutus|_ledger)/_(\d+)-.+")
+_PUBLISHED = re.compile(
+    r"(part|_rejects)-((\d+)-\d+-([0-9a-f]{8})[0-9a-f]{12})(\.parquet|\.jsonl)?"
+)
+
+Stored = TypeVar("Stored")
+
+
+class FolderError(BrutusError):
+    """The output folder cannot take this run."""
+
+
+class _Versioned(msgspec.Struct):
+    format_version: int
+
+
+@dataclass(frozen=True)
+class Ledger:
+    folder: str
+
+    def uri(self, name: str) -> str:
+        return f"{self.folder}/{name}"
+
+    def names(self, subfolder: str = "") -> list[str]:
+        files = storage.list_folder(self.uri(subfolder))
+        return [file.uri[len(self.folder) + 1 :] for file in files]
+
+    def head(self) -> Head:
+        entries = [int(entry[1]) for entry in map(_ENTRY.fullmatch, self.names("_ledger")) if entry]
+        if not entries:
+            return Head(0, secrets.token_hex(4))
+        data = storage.read_bytes(self._entry(max(entries)))
+        version = self._decode(data, _Versioned).format_version
+        if version > LEDGER_FORMAT_VERSION:
+            raise FolderError(
+                f"{self.folder}: its ledger has format version {version}, and this Brutus reads "
+                f"up to {LEDGER_FORMAT_VERSION}; upgrade Brutus"
+            )
+        return self._decode(data, Head)
+
+    def refuse_foreign_files(self, overwrite: bool) -> None:
+        """With --overwrite, only those that readers would take for results."""
+        if storage.stat(self.folder):
+            raise FolderError(f"{self.folder} is a file; --output names a folder")
+        names, head = self.names(), self.head()  # in this order, so the head knows every part
+        for name in names:
+            if _is_foreign(name, head) and (not overwrite or name.startswith("part-")):
+                raise FolderError(
+                    f"{self.folder} holds {name}, which Brutus did not write there: "
+                    "move it, or use another --output"
+                )
+
+    def has_moved(self, head: Head) -> bool:
+        return storage.stat(self._entry(head.number + 1)) is not None
+
+    def append_plan(self, head: Head, plan: Plan, units: Sequence[Unit]) -> bool:
+        """False if another driver appended first."""
+        name = self.stage(
+            head.number + 1, "plan", msgspec.json.Encoder().encode_lines([plan, *units])
+        )
+        return self._append(Head(head.number + 1, head.folder_id, head.snapshot, name))
+
+    def append_commit(self, head: Head, snapshot: Snapshot) -> bool:
+        data = zlib.compress(msgspec.json.encode(snapshot), level=1)
+        name = self.stage(head.number + 1, "snapshot", data)
+        return self._append(Head(head.number + 1, head.folder_id, name))
+
+    def snapshot(self, head: Head) -> Snapshot:
+        if head.snapshot is None:
+            return Snapshot()
+        return self._decode(storage.read_bytes(self.uri(head.snapshot)), Snapshot, compressed=True)
+
+    def plan(self, head: Head) -> Plan:
+        return self._plan_line(head, 0, Plan)
+
+    def unit(self, head: Head, offset: int) -> Unit:
+        return self._plan_line(head, offset, Unit)
+
+    def units(self, head: Head) -> tuple[list[Unit], list[int]]:
+        """A plan's units, and the offsets at which tasks find them."""
+        lines = storage.read_bytes(self.uri(str(head.plan))).splitlines(keepends=True)
+        return [self._decode(line, Unit) for line in lines[1:]], [*accumulate(map(len, lines))]
+
+    def claim(self, head: Head, unit: int, receipt: Receipt) -> None:
+        """Make an attempt the unit's one result, unless another attempt already is."""
+        storage.create(self.uri(_receipt(head, unit)), msgspec.json.encode(receipt))
+
+    def is_claimed(self, head: Head, unit: int) -> bool:
+        return storage.stat(self.uri(_receipt(head, unit))) is not None
+
+    def has_receipts(self, head: Head) -> bool:
+        start = _receipt(head, 0).rstrip("0")
+        return any(name.startswith(start) for name in self.names("_brutus"))
+
+    def receipts(self, head: Head, units: Iterable[int]) -> dict[int, Receipt]:
+        """Those of these units that are done."""
+        present = set(self.names("_brutus"))
+        done = [unit for unit in units if _receipt(head, unit) in present]
+        stored = storage.read_all([self.uri(_receipt(head, unit)) for unit in done])
+        return {unit: self._decode(data, Receipt) for unit, data in zip(done, stored, strict=True)}
+
+    def incomplete(self, cause: Exception) -> FolderError:
+        return FolderError(
+            f"{self.folder}: a file of the run is missing ({cause}). On a cluster the output must "
+            f"be in S3, or on a disk that every machine mounts. If it was deleted, {_RESTORE}"
+        )
+
+    def stage(self, number: int, kind: str, data: bytes) -> str:
+        name = working_name(number, kind)
+        storage.write_bytes(self.uri(name), data)
+        return name
+
+    def _entry(self, number: int) -> str:
+        return self.uri(f"_ledger/_{number:06}")
+
+    def _append(self, head: Head) -> bool:
+        return storage.create(self._entry(head.number), msgspec.json.encode(head))
+
+    def _plan_line(self, head: Head, offset: int, kind: type[Stored]) -> Stored:
+        with storage.open_read(self.uri(str(head.plan))) as stream:
+            stream.seek(offset)
+            return self._decode(stream.readline(), kind)
+
+    def _decode(self, data: bytes, kind: type[Stored], compressed: bool = False) -> Stored:
+        try:
+            return msgspec.json.decode(zlib.decompress(data) if compressed else data, type=kind)
+        except (msgspec.DecodeError, zlib.error) as error:
+            raise FolderError(
+                f"{self.folder}: the ledger is damaged ({error}); {_RESTORE}"
+            ) from error
+
+
+def _receipt(head: Head, unit: int) -> str:
+    return f"_brutus/_{head.number:06}-receipt-{unit:06}"
+
+
+def working_name(number: int, kind: str) -> str:
+    return f"_brutus/_{number:06}-{kind}-{secrets.token_hex(6)}"
+
+
+def part_name(head: Head, unit: int, suffix: str | None) -> str:
+    """A name that no other attempt has: for records in the format `suffix`, or else for rejects."""
+    stem = f"{head.number:06}-{unit:06}-{head.folder_id}{secrets.token_hex(6)}"
+    return f"part-{stem}.{suffix}" if suffix else f"_rejects-{stem}"
+
+
+def staged_name(part: str) -> str:
+    return f"_brutus/_{part.partition('-')[2].partition('.')[0]}"
+
+
+def entry_number(name: str, head: Head) -> int | None:
+    """The entry for which one of this folder's parts or working files was written."""
+    if working := _WORKING.fullmatch(name):
+        return int(working[1])
+    published = _PUBLISHED.fullmatch(name)
+    return int(published[3]) if published and published[4] == head.folder_id else None
+
+
+def _is_foreign(name: str, head: Head) -> bool:
+    if name == SUCCESS or (name == MANIFEST and head.number) or _ENTRY.fullmatch(name):
+        return False
+    return "/." not in f"/{name}" and entry_number(name, head) is None

@@ -1,0 +1,96 @@
+"""The output folder's own copies of its models, which are also how executors get them."""
+
+import dataclasses
+import functools
+import os
+import tempfile
+import zipfile
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from brutus import storage
+from brutus.core.documents import Document, Entry
+from brutus.core.errors import ModelError
+from brutus.corpus.ledger import Ledger, working_name
+from brutus.corpus.state import ModelCopy, Recipe
+from brutus.model.folder import BUNDLED, BUNDLED_NAMES, load_model, model_files
+from brutus.model.model import Model
+from brutus.pipeline.labelled import Labelled
+from brutus.pipeline.stream import default_model, label_entries
+
+
+def requested_models(name: str | None) -> tuple[ModelCopy, ...]:
+    """The named model, or with no name each bundled one, since any kind of input may come."""
+    names = [name] if name else [name for name in BUNDLED_NAMES if (BUNDLED / name).is_dir()]
+    return tuple(ModelCopy(name, load_model(name).fingerprint) for name in names)
+
+
+def store_models(ledger: Ledger, number: int, recipe: Recipe) -> Recipe:
+    """Copy the models in, each as one archive, which keeps data suffixes out of the folder."""
+    copies = []
+    for copy in recipe.models:
+        model, name = load_model(copy.name), working_name(number, "model")
+        with (
+            storage.open_write(ledger.uri(name)) as stream,
+            zipfile.ZipFile(stream, "w") as archive,
+        ):
+            for file in model_files(model):
+                archive.writestr(file, Path(str(model.folder), file).read_bytes())
+        copies.append(ModelCopy(copy.name, model.fingerprint, name))
+    return replace(recipe, models=tuple(copies))
+
+
+def label_by_recipe(
+    ledger: Ledger, recipe: Recipe, entries: Iterable[Entry]
+) -> Iterator[tuple[str | None, Labelled]]:
+    """The labelled entries, with the name of the model that took them."""
+    by_name = {copy.name: copy for copy in recipe.models}
+    current = None
+
+    def choose(entry: Entry) -> ModelCopy | None:
+        nonlocal current
+        if isinstance(entry, Document):
+            current = by_name.get(default_model(entry), recipe.models[0])
+        return current
+
+    for copy, run in groupby(entries, choose):
+        model = copy and _load(ledger, copy)
+        for labelled in label_entries(run, model, recipe.reading.presplit):
+            yield copy and copy.name, labelled
+
+
+_loaded: dict[str, Model] = {}
+
+
+def _load(ledger: Ledger, copy: ModelCopy) -> Model:
+    """Once per process, as Spark reuses its workers."""
+    if copy.fingerprint not in _loaded:
+        model = load_model(_unpack(ledger.uri(copy.file)) if copy.file else copy.name)
+        if model.fingerprint != copy.fingerprint:
+            raise ModelError(f"{ledger.uri(copy.file)}: this is not the model that was copied here")
+        _loaded[copy.fingerprint] = dataclasses.replace(model, name=copy.name)
+    return _loaded[copy.fingerprint]
+
+
+def _unpack(uri: str) -> Path:
+    folder = tempfile.mkdtemp(dir=_scratch().name)
+    try:
+        with storage.open_read(uri) as stream, zipfile.ZipFile(stream) as archive:
+            archive.extractall(folder)
+    except (zipfile.BadZipFile, storage.MissingFileError) as error:
+        raise ModelError(
+            f"{uri}: the folder's copy of its model is missing or damaged; "
+            "restore it, or start afresh with --overwrite"
+        ) from error
+    return Path(folder)
+
+
+@functools.cache
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    # Spark kills its workers before they can tidy up, but it does empty its own folders.
+    spark_folder = os.environ.get("SPARK_LOCAL_DIRS", "").split(",")[0]
+    usable = spark_folder if spark_folder and Path(spark_folder).is_dir() else None
+    return tempfile.TemporaryDirectory(prefix="brutus-", dir=usable)
