@@ -12,11 +12,14 @@ from brutus.core.sentences import Sentence
 from brutus.features.batch import Batch
 from brutus.features.extraction import Features, extract
 from brutus.labeling.arguments import Arguments, Selection, calibrated, join_pieces, select
+from brutus.labeling.chooser import choose, likely_verbs, with_encoder
 from brutus.labeling.fields import describe
 from brutus.labeling.labels import Labels
+from brutus.labeling.pairs import plausible_pairs
 from brutus.labeling.scoring import RoleScores, score_roles, score_rolesets
 from brutus.labeling.verbs import find_verbs
 from brutus.model.model import Model
+from brutus.parser.evidence import Evidence
 
 Predicates = Sequence[Sequence[int] | None] | None
 
@@ -35,11 +38,11 @@ def label_sentences(
     model: Model,
     sentences: Sequence[Sentence],
     predicates: Predicates = None,
-    evidence: Sequence[object] | None = None,
+    evidence: Sequence[Evidence | None] | None = None,
 ) -> Labels:
     """Label a batch. A sentence's `predicates` are kept as given, or found if they are None."""
     batch = read_batch(model, sentences)
-    features, rolesets, _, _, arguments = analyse(model, batch, predicates)
+    features, rolesets, _, _, arguments = analyse(model, batch, predicates, evidence)
     return describe(model, batch, features.verbs, features.lemmas, rolesets, arguments)
 
 
@@ -48,24 +51,41 @@ def read_batch(model: Model, sentences: Sequence[Sentence]) -> Batch:
         if sentence.words and (missing := model.views - sentence.views):
             raise ModelError(
                 f"model {model.name} needs a view that the input lacks: "
-                f"{', '.join(sorted(missing))}. Supply that view, or use a model that does without it"
+                f"{', '.join(sorted(missing))}. Supply it, or use a model that does without it"
             )
     return Batch(sentences, model.views)
 
 
-def analyse(model: Model, batch: Batch, predicates: Predicates = None) -> Analysis:
-    verbs = find_verbs(model, batch, predicates)
-    features = extract(batch, verbs.word, verbs.lemma)
-    rolesets = score_rolesets(model, features, verbs.given).best()
-    keep = verbs.given | np.array([name not in AUXILIARY_ROLESETS for name in rolesets], np.bool_)
-    if not keep.all():
-        features, rolesets = features.of_verbs(keep), list(compress(rolesets, keep))
-
-    scores = score_roles(model, features, rolesets)
+def analyse(
+    model: Model,
+    batch: Batch,
+    predicates: Predicates = None,
+    evidence: Sequence[Evidence | None] | None = None,
+) -> Analysis:
+    """With the parser's `evidence` for every sentence, a model that has a chooser weighs it."""
+    weighed = evidence if evidence and any(evidence) and "chooser" in model.steps else ()
+    features, rolesets, scores = score_verbs(model, batch, predicates, weighed)
+    if weighed and rolesets:
+        pairs = plausible_pairs(model, batch, weighed, features, rolesets, scores)
+        return Analysis(features, rolesets, scores, *choose(model, features, rolesets, pairs))
     selection = select(model, features, rolesets, scores)
-    verb, _, start, end = (values[selection.candidate] for values in features.candidates)
+    verb = features.candidates.verb[selection.candidate]
     confidence = calibrated(model.description.calibration, selection.probability)
-    pieces = Arguments(verb, selection.role, start, end, confidence)
+    pieces = Arguments(verb, selection.role, selection.start, selection.end, confidence)
     return Analysis(
         features, rolesets, scores, selection, join_pieces(batch, features.verbs, pieces)
     )
+
+
+def score_verbs(
+    model: Model, batch: Batch, predicates: Predicates, evidence: Sequence[Evidence | None]
+) -> tuple[Features, list[str], RoleScores]:
+    """The predicates, their rolesets, and the distributions over their candidates' roles."""
+    verbs = find_verbs(model, batch, likely_verbs(evidence, predicates) if evidence else predicates)
+    features = extract(batch, verbs.word, verbs.lemma)
+    choices = score_rolesets(model, features, verbs.given)
+    rolesets = (with_encoder(choices, batch, verbs.word, evidence) if evidence else choices).best()
+    keep = verbs.given | np.array([name not in AUXILIARY_ROLESETS for name in rolesets], np.bool_)
+    if not keep.all():
+        features, rolesets = features.of_verbs(keep), list(compress(rolesets, keep))
+    return features, rolesets, score_roles(model, features, rolesets)

@@ -77,7 +77,7 @@ def load_model(name_or_uri: str | os.PathLike[str]) -> Model:
         return Model(
             manifest.model,
             msgspec.json.decode(files[LEXICON], type=Lexicon),
-            {step: _read_step(step, manifest, files) for step in _STEPS},
+            {step: _read_step(step, manifest, files) for step in {*_STEPS, *manifest.steps}},
             files[CARD].decode(),
             name,
             _fetched(files) if "://" in uri else Path(uri),

@@ -2,18 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from onnxruntime import InferenceSession
 
-from brutus.core.arrays import Floats
+from brutus.core.arrays import Floats, Ints
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession  # slow to import, and parser output needs none
 
 
 @dataclass(frozen=True, slots=True)
 class VerbHeads:
     """The heads that run once the verbs are known."""
 
-    tagger: InferenceSession
+    tagger: "InferenceSession"
     roles: Sequence[
         str
     ]  # role r is tagged `1 + 2r` at its first word and `2 + 2r` after; 0 is none
@@ -33,9 +36,8 @@ class Evidence:
         vector = self.heads.roleset_vectors.get(roleset)
         return 0.0 if vector is None else float(self.senses[verb] @ vector)
 
-    def role_tags(self, verbs: Sequence[int]) -> Floats:
-        """Log-probabilities [verbs, words, tags] for at least one verb."""
-        # Always in floats: int8 scales would tie each verb's scores to the other verbs asked for.
-        inputs = {"role_vectors": self.role_vectors[None], "verbs": np.asarray(verbs, np.int64)}
-        scores: Floats = self.heads.tagger.run(None, inputs)[0]
-        return scores
+    def role_tags(self, verbs: Ints) -> Floats:
+        """Probabilities [verbs * words, tags] for at least one verb."""
+        inputs = {"role_vectors": self.role_vectors[None], "verbs": verbs.astype(np.int64)}
+        tags: Floats = self.heads.tagger.run(None, inputs)[0]
+        return tags.reshape(-1, tags.shape[2])

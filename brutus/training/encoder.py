@@ -1,6 +1,7 @@
 """A pretrained BERT or RoBERTa, rebuilt to give one vector per word."""
 
 import json
+from functools import cache
 from pathlib import Path
 
 import torch
@@ -9,17 +10,22 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
+from brutus.core.errors import ModelError
 from brutus.core.settings.parsing import ParserSettings
 from brutus.parser.inputs import SPELLING_BUCKETS
 
 REACH = 16  # attention tells distances apart up to this
 
 
+@cache
 def pretrained_folder(name: str) -> Path:
     if Path(name).is_dir():
         return Path(name)
     files = ["config.json", "model.safetensors", "tokenizer.json"]
-    return Path(snapshot_download(name, allow_patterns=files))
+    try:
+        return Path(snapshot_download(name, allow_patterns=files))
+    except (OSError, ValueError) as error:
+        raise ModelError(f"cannot fetch the encoder {name} from Hugging Face: {error}") from error
 
 
 def distances(sources: Tensor, targets: Tensor, reach: int) -> Tensor:
@@ -56,7 +62,7 @@ class Layer(nn.Module):
         split = self.query_key_value(vectors).unflatten(2, (3, self.heads, self.head_width))
         query, key, value = split.permute(2, 0, 3, 1, 4).unbind(0)
         scores = query @ key.transpose(2, 3) * self.head_width**-0.5
-        scores = scores + self.distance_bias[:, distance]
+        scores = scores + (self.distance_bias @ distance).reshape(scores.shape[1:])
         if padding is not None:
             scores = scores + padding
         attended = (scores.softmax(3) @ value).transpose(1, 2).flatten(2)
@@ -113,7 +119,7 @@ class Encoder(nn.Module):
         place = torch.arange(rows.shape[1], device=rows.device)
         vectors = self.pieces(piece) + self.positions(place)
         vectors = self.dropout(self.norm(vectors + self.spellings(shape) + self.spellings(suffix)))
-        distance, padding = distances(place, place, REACH), _mask(word < 0, padded)
+        distance, padding = _one_hot_distances(place), _mask(word < 0, padded)
         for layer in self.layers[: self.piece_layers]:
             vectors = layer(vectors, distance, padding)
 
@@ -121,10 +127,16 @@ class Encoder(nn.Module):
         members = (word[:, None, :] == place[None, :, None]).to(vectors.dtype)
         sizes = members.sum(2, keepdim=True)
         vectors = (members / sizes.clamp(min=1)) @ vectors
-        distance, padding = distances(place, place, REACH), _mask(sizes[:, :, 0] == 0, padded)
+        distance, padding = _one_hot_distances(place), _mask(sizes[:, :, 0] == 0, padded)
         for layer in self.layers[self.piece_layers :]:
             vectors = layer(vectors, distance, padding)
         return vectors
+
+
+def _one_hot_distances(place: Tensor) -> Tensor:
+    """[distances, pairs]. Multiplying by this is several times faster than indexing."""
+    each = torch.arange(2 * REACH + 1, device=place.device)[:, None]
+    return (distances(place, place, REACH).flatten() == each).float()
 
 
 def _mask(absent: Tensor, padded: bool) -> Tensor | None:

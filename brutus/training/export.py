@@ -43,7 +43,7 @@ class _ItsVerbs(nn.Module):
         self.tagger = tagger
 
     def forward(self, role_vectors: Tensor, verbs: Tensor) -> Tensor:
-        return self.tagger(role_vectors, role_vectors[0][verbs], verbs).log_softmax(2)
+        return self.tagger(role_vectors, role_vectors[0][verbs], verbs).softmax(2)
 
 
 def export_parser(checkpoint: Path, derivations: Iterable[Tree], folder: Path) -> None:

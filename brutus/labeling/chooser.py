@@ -1,0 +1,72 @@
+"""Verbs, rolesets and spans where the built-in parser's scores are at hand.
+
+Projection offers one span for each headword, and is wrong whenever the derivation is. So every
+span that projection or the encoder's role tags make plausible is paired with each plausible role,
+and one more maxent model, the chooser, weighs each pair: what the identifier and labeler say of its
+headword, what the tags say of its edges, and whether the three views hold it together.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from brutus.core.arrays import Ints
+from brutus.features.batch import Batch
+from brutus.features.extraction import Features
+from brutus.labeling.arguments import Arguments, Selection
+from brutus.labeling.decoding import Options, allowed_roles, decode
+from brutus.labeling.pairs import Pairs
+from brutus.labeling.scoring import Choices, score, sigmoid
+from brutus.model.model import Model
+from brutus.parser.evidence import Evidence
+
+# An argument raises the expected F1 when its probability is above about half of that F1.
+WORTHWHILE = 0.36
+ENCODER_WEIGHT = 1.0  # of its roleset scores, beside the roleset model's log-probabilities
+
+
+def likely_verbs(
+    evidence: Sequence[Evidence | None], predicates: Sequence[Sequence[int] | None] | None
+) -> list[Sequence[int]]:
+    """Each sentence's given verbs, or else the encoder's."""
+    found = (np.flatnonzero(one.verbs > 0).tolist() if one else [] for one in evidence)
+    pairs = zip(predicates or [None] * len(evidence), found, strict=True)
+    return [own if given is None else given for given, own in pairs]
+
+
+def with_encoder(
+    choices: Choices, batch: Batch, verbs: Ints, evidence: Sequence[Evidence | None]
+) -> Choices:
+    """Roleset scores with the encoder's added; they are no longer normalised."""
+    options = np.diff(choices.first)
+    word = np.repeat(verbs, options)
+    contested = np.flatnonzero(np.repeat(options > 1, options))
+    sentences, tokens = (
+        batch.sentence_of[word].tolist(),
+        (word - batch.sentence_start[word]).tolist(),
+    )
+    scores = choices.log_probability.copy()
+    for option in contested.tolist():
+        if one := evidence[sentences[option]]:
+            scores[option] += ENCODER_WEIGHT * one.roleset_score(
+                tokens[option], choices.name[option]
+            )
+    return choices._replace(log_probability=scores)
+
+
+def choose(
+    model: Model, features: Features, rolesets: Sequence[str], pairs: Pairs
+) -> tuple[Selection, Arguments]:
+    """Each verb's best consistent set of pairs. The chooser's probability is the confidence."""
+    probability = sigmoid(score(model.steps["chooser"], pairs.rows)[:, 0].astype(np.float64))
+    good = np.flatnonzero(probability > WORTHWHILE)
+    verb, start, end = (values[good] for values in pairs.spans)
+    options = Options(verb, pairs.role[good], start, end, probability[good] - WORTHWHILE)
+    allowed = allowed_roles(model.lexicon, rolesets, model.roles)
+    kept = decode(options, model.roles, features.verbs, allowed)
+    roles = [model.roles[role] for role in options.role[kept].tolist()]
+    confidence = probability[good[kept]]
+    return (
+        Selection(pairs.candidate[good[kept]], roles, confidence),
+        Arguments(verb[kept], roles, start[kept], end[kept], confidence),
+    )
