@@ -2,7 +2,7 @@
 
 import codecs
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import chain, islice
 from tempfile import TemporaryFile
@@ -11,7 +11,6 @@ from typing import BinaryIO, NamedTuple, cast
 from brutus.core.documents import Entry, Reject
 from brutus.core.errors import InputError, SettingsError
 from brutus.core.settings.reading import ReadSettings
-from brutus.formats import parser_output
 from brutus.formats.compression import CHUNK_BYTES, SUFFIXES, peek, read_chunks
 from brutus.formats.delimited import find_rows
 from brutus.formats.framing import BadEntryError, Pending
@@ -19,7 +18,6 @@ from brutus.formats.json_documents import find_json, find_jsonl
 from brutus.formats.plain import find_lines, find_text
 from brutus.formats.recognition import named_format, recognise
 from brutus.formats.sgml import find_sgml
-from brutus.formats.views import ViewFile
 
 _FINDERS = {
     "text": find_text,
@@ -29,6 +27,7 @@ _FINDERS = {
     "sgml": find_sgml,
 }
 _TABLES = {"csv": ",", "tsv": "\t"}
+_PARSES = ("auto", "candc-xml", "penn", "conll")
 _PARQUET_MAGIC = b"PAR1"
 _MOST_SPOOLED_BYTES = 2**32
 
@@ -51,11 +50,7 @@ def read_entries(
 
     Damage that ends the file is one last reject. The stream's own errors are raised unchanged.
     """
-    views = [
-        ViewFile(_located(opened, form, settings), opened.source)
-        for form, opened in (("penn", trees), ("conll", dependencies))
-        if opened
-    ]
+    views = {form: file for form, file in (("penn", trees), ("conll", dependencies)) if file}
     found = enumerate(_find_to_the_end(stream, source, settings, views))
     for index, pending in islice(found, share.start, share.stop, share.step):
         try:
@@ -66,11 +61,11 @@ def read_entries(
 
 def entry_sizes(stream: BinaryIO, source: str, settings: ReadSettings) -> Iterator[int]:
     """Each entry's size before decoding, for sharing a file out evenly."""
-    return (pending.size for pending in _find_to_the_end(stream, source, settings, ()))
+    return (pending.size for pending in _find_to_the_end(stream, source, settings, {}))
 
 
 def _find_to_the_end(
-    stream: BinaryIO, source: str, settings: ReadSettings, views: Sequence[ViewFile]
+    stream: BinaryIO, source: str, settings: ReadSettings, views: Mapping[str, Opened]
 ) -> Iterator[Pending]:
     try:
         yield from _find(stream, source, settings, views)
@@ -80,7 +75,7 @@ def _find_to_the_end(
 
 
 def _find(
-    stream: BinaryIO, source: str, settings: ReadSettings, views: Sequence[ViewFile]
+    stream: BinaryIO, source: str, settings: ReadSettings, views: Mapping[str, Opened]
 ) -> Iterator[Pending]:
     head, chunks = peek(read_chunks(stream, source), CHUNK_BYTES)
     form = settings.input_format
@@ -89,20 +84,25 @@ def _find(
     if not form and (head.startswith(_PARQUET_MAGIC) or named_format(source) == "parquet"):
         form = "parquet"
     if form != "parquet":
-        opening = next(_decoded(iter([head]), source, settings.encoding, keep_line_ends=False))
+        opening = next(_decoded(iter([head]), source, settings.encoding))
         if "\0" in opening[:8]:
             cause = "this is a binary file or UTF-16; for UTF-16, pass --encoding utf-16"
             raise InputError(source, None, cause)
         form = form or recognise(source, opening)
-    is_parsed = form == "auto" or form in parser_output.LOCATORS
-    if views and not is_parsed:
+    if views and form not in _PARSES:
         raise SettingsError(f"{source}: --trees and --dependencies go only with parser output")
     if form == "parquet":
         yield from _find_in_parquet(stream, chunks, source, settings)
         return
     texts = _decoded(chunks, source, settings.encoding, keep_line_ends=form in _TABLES)
-    if is_parsed:
-        yield from parser_output.find_parses(texts, source, settings, form, views)
+    if form in _PARSES:
+        from brutus.formats.parser_output import find_parses, view_of  # imports Numba
+
+        opened = [
+            view_of(kind, _decoded(read_chunks(*file), file.source, settings.encoding), file.source)
+            for kind, file in views.items()
+        ]
+        yield from find_parses(texts, source, settings, form, opened)
     elif form in _TABLES:
         yield from find_rows(texts, source, settings, _TABLES[form])
     else:
@@ -133,15 +133,8 @@ def _find_in_parquet(
         yield from find_parquet(cast(BinaryIO, copy), source, settings)
 
 
-def _located(
-    opened: Opened, form: str, settings: ReadSettings
-) -> Iterator[tuple[int, parser_output.Read]]:
-    texts = _decoded(read_chunks(*opened), opened.source, settings.encoding, keep_line_ends=False)
-    return parser_output.bounded(parser_output.LOCATORS[form], texts, opened.source)
-
-
 def _decoded(
-    chunks: Iterator[bytes], source: str, encoding: str, keep_line_ends: bool
+    chunks: Iterator[bytes], source: str, encoding: str, keep_line_ends: bool = False
 ) -> Iterator[str]:
     """Bytes that are not in the encoding are escaped, so that only their document is rejected."""
     name = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding

@@ -9,7 +9,7 @@ from brutus.core.errors import InputError
 from brutus.core.sentences import Sentence
 from brutus.core.settings.reading import MAX_DOCUMENT_BYTES, MAX_NESTING, ReadSettings
 from brutus.core.trees import Tree
-from brutus.formats.auto import Block, read_block, split_auto
+from brutus.formats.auto import Block, Read, read_block, split_auto
 from brutus.formats.candc_xml import read_candc_xml_entries
 from brutus.formats.conll import locate_conll
 from brutus.formats.fields import checked, default_id
@@ -17,10 +17,9 @@ from brutus.formats.framing import TOO_DEEP, TOO_LARGE, BadEntryError, Pending, 
 from brutus.formats.penn import locate_penn
 from brutus.formats.views import ViewFile
 
-Read = Sentence | InputError | NoParse
 Locator = Callable[[Iterable[str], str], Iterator[tuple[int, Read]]]
 
-LOCATORS: dict[str, Locator] = {
+_LOCATORS: dict[str, Locator] = {
     "candc-xml": read_candc_xml_entries,
     "penn": locate_penn,
     "conll": locate_conll,
@@ -42,7 +41,7 @@ def find_parses(
             return
         located = ((block.line, _read_block(block, source)) for block in blocks)
     else:
-        located = bounded(LOCATORS[form], chunks, source)
+        located = _bounded(_LOCATORS[form], chunks, source)
     # Views are matched in order, so here a share cannot skip the sentences before it.
     for line, read in located:
         for view in views:
@@ -51,7 +50,11 @@ def find_parses(
         yield Pending(line, size, partial(_entry, read, line, source, settings))
 
 
-def bounded(locate: Locator, chunks: Iterable[str], source: str) -> Iterator[tuple[int, Read]]:
+def view_of(form: str, chunks: Iterable[str], source: str) -> ViewFile:
+    return ViewFile(_bounded(_LOCATORS[form], chunks, source), source)
+
+
+def _bounded(locate: Locator, chunks: Iterable[str], source: str) -> Iterator[tuple[int, Read]]:
     """What `locate` finds, up to a sentence that is over the limit."""
     unanswered = 0
 

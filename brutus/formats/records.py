@@ -12,7 +12,9 @@ from brutus.core.records import RECORD, RECORD_FORMAT_VERSION
 
 VERSION_KEY = b"brutus.record_format"
 
+_VERSIONED = RECORD.with_metadata({VERSION_KEY: str(RECORD_FORMAT_VERSION)})
 _ROW_GROUP_BYTES = 2**25
+_BYTES_AS_PYTHON = 2**21  # as Python objects, records are ten times their size in Arrow
 _BATCH_ROWS = 1024
 _FIELDS = frozenset(RECORD.names)
 
@@ -25,13 +27,16 @@ def record_dicts(batch: pa.RecordBatch) -> list[dict[str, Any]]:
 def write_jsonl(batches: Iterable[pa.RecordBatch], stream: BinaryIO) -> None:
     encoder = msgspec.json.Encoder()
     for batch in batches:
-        stream.write(encoder.encode_lines(record_dicts(batch)))
+        rows = max(1, len(batch) * _BYTES_AS_PYTHON // max(batch.nbytes, 1))
+        for first in range(0, len(batch), rows):
+            stream.write(encoder.encode_lines(record_dicts(batch.slice(first, rows))))
 
 
-def write_parquet(batches: Iterable[pa.RecordBatch], stream: BinaryIO) -> None:
+def write_parquet(
+    batches: Iterable[pa.RecordBatch], stream: BinaryIO, schema: pa.Schema = _VERSIONED
+) -> None:
     import pyarrow.parquet as pq  # slow to import
 
-    schema = RECORD.with_metadata({VERSION_KEY: str(RECORD_FORMAT_VERSION)})
     with pq.ParquetWriter(stream, schema, compression="zstd") as writer:
         group: list[pa.RecordBatch] = []
         size = 0

@@ -1,9 +1,8 @@
 """The entries of files, folders and globs."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from pathlib import PurePosixPath
 
 from brutus import storage
 from brutus.core.documents import Entry
@@ -19,12 +18,14 @@ def read_uri(
     uri: str, settings: ReadSettings, trees: str | None = None, dependencies: str | None = None
 ) -> Iterator[Entry]:
     """Every entry of every file that `uri` names, in order."""
-    listed = [_listed(view) if view else None for view in (trees, dependencies)]
+    tree_of, dependencies_of = (
+        companions(_listed(view) if view else []) for view in (trees, dependencies)
+    )
     for file in [None] if uri == STANDARD_INPUT else _listed(uri):
-        tree_file, dependency_file = (
-            companion(file.uri if file else uri, files) if files else None for files in listed
+        source = file.uri if file else uri
+        yield from read_file(
+            file, settings, trees=tree_of(source), dependencies=dependencies_of(source)
         )
-        yield from read_file(file, settings, trees=tree_file, dependencies=dependency_file)
 
 
 def read_file(
@@ -50,23 +51,30 @@ def read_file(
         )
 
 
-def companion(source: str, candidates: Sequence[storage.File]) -> storage.File:
-    """The file of trees or dependencies for an input: the only one, or the one named like it."""
-    if len(candidates) == 1:
-        return candidates[0]
-    wanted = _stem(source).parts
-    matches = list(candidates)
-    for depth in range(1, len(wanted) + 1):  # the same name, then the same folders too
-        matches = [file for file in matches if _stem(file.uri).parts[-depth:] == wanted[-depth:]]
-        if len(matches) == 1:
-            return matches[0]
-    raise SettingsError(
-        f"{source}: --trees and --dependencies each need exactly one file named {wanted[-1]}.*"
-    )
+def companions(candidates: Sequence[storage.File]) -> Callable[[str], storage.File | None]:
+    """Finds an input's file of trees or dependencies: the only one, or the one named like it."""
+    by_ending: dict[tuple[str, ...], list[storage.File]] = {}
+    for file in candidates:
+        for ending in _endings(file.uri):
+            by_ending.setdefault(ending, []).append(file)
+
+    def companion(source: str) -> storage.File | None:
+        if len(candidates) < 2:
+            return next(iter(candidates), None)
+        for ending in (endings := _endings(source)):
+            if len(matches := by_ending.get(ending, ())) == 1:
+                return next(iter(matches))
+        raise SettingsError(
+            f"{source}: --trees and --dependencies each need one file named {endings[0][0]}.*"
+        )
+
+    return companion
 
 
-def _stem(uri: str) -> PurePosixPath:
-    return uncompressed_name(uri).with_suffix("")
+def _endings(uri: str) -> list[tuple[str, ...]]:
+    """A file's name without its suffix, alone and then with more and more of its folders."""
+    parts = uncompressed_name(uri).with_suffix("").parts
+    return [parts[-depth:] for depth in range(1, len(parts) + 1)]
 
 
 def _listed(uri: str) -> list[storage.File]:

@@ -5,15 +5,20 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from brutus.ccg.categories import GLUE
-from brutus.core.errors import ModelError
+from brutus.core.errors import InputError, ModelError
 from brutus.core.sentences import Sentence
+from brutus.core.settings.reading import MAX_SENTENCE_WORDS
 from brutus.core.trees import Tree
 from brutus.model.model import Model
+from brutus.parser.evidence import Evidence
 from brutus.pipeline.passages import Passage
 from brutus.text.spelling import plain
+
+if TYPE_CHECKING:
+    from brutus.parser.parser import Parser
 
 _REMEDIES = {
     "ccg": "give CCG derivations as the input",
@@ -29,11 +34,14 @@ class Piece(NamedTuple):
     first_word: int
     sentence: Sentence
     predicates: tuple[int, ...] | None
-    evidence: Any = None
+    evidence: Evidence | None = None
 
 
 def pieces_of(passage: Passage, model: Model) -> list[Piece]:
     given, predicates = passage.sentence, passage.document.predicates
+    if len(given.words) > MAX_SENTENCE_WORDS:
+        cause = f"the sentence is over the limit of {MAX_SENTENCE_WORDS:,} words; split it"
+        raise InputError(passage.document.source, passage.document.line, cause)
     if given.dependencies and not _knows(model, given.dependencies.relations):
         if not model.parser_folder:
             raise ModelError(
@@ -42,7 +50,8 @@ def pieces_of(passage: Passage, model: Model) -> list[Piece]:
             )
         given = replace(given, dependencies=None)
     missing = model.views - given.views
-    if not missing or not given.words:
+    weighs_evidence = "chooser" in model.steps and model.parser_folder
+    if not (missing or weighs_evidence) or not given.words:
         return [Piece(0, given, predicates)]
     if not model.parser_folder:
         views = sorted(missing)
@@ -107,14 +116,17 @@ def _completed(given: Sentence, parsed: Sentence) -> Sentence:
 
 def _knows(model: Model, relations: Sequence[str]) -> bool:
     """Whether these relations are of the scheme that the model learnt, if it uses any."""
-    if "dependencies" not in model.views:
-        return True
     known = set(model.description.relations)
-    return len(relations) < 3 or 2 * sum(name in known for name in relations) >= len(relations)
+    if "dependencies" not in model.views or not known or len(relations) < 3:
+        return True
+    return 2 * sum(name in known for name in relations) >= len(relations)
 
 
 @lru_cache(maxsize=4)
-def _parser(folder: Path, fingerprint: str) -> Any:
+def _parser(folder: Path, fingerprint: str) -> "Parser":
     from brutus.parser.parser import Parser
 
-    return Parser(folder)
+    try:
+        return Parser(folder)
+    except Exception as error:  # ONNX Runtime's errors have no common base
+        raise ModelError(f"{folder}: the model's parser cannot be loaded: {error}") from error

@@ -11,6 +11,7 @@ from brutus.core.errors import BrutusError, InputError
 from brutus.core.records import RECORD
 from brutus.core.sentences import Sentence
 from brutus.labeling.labeler import label_sentences
+from brutus.labeling.labels import Labels
 from brutus.model.folder import load_model
 from brutus.model.model import Model
 from brutus.pipeline.batches import batches, batches_of_entries
@@ -81,13 +82,13 @@ def _label(
     """A few thousand words at a time, however long a document is."""
     every = (passage for document in documents for passage in passages_of(document, presplit))
     for passages in batches(every, lambda passage: len(passage.spans)):
-        pieces = [list(pieces_of(passage, model)) for passage in passages]
+        pieces = [pieces_of(passage, model) for passage in passages]
         labels = _label_pieces([piece for some in pieces for piece in some], model)
         parses = list(map(rejoined, pieces)) if keep_parses else []
         yield build_records(passages, pieces, labels), parses
 
 
-def _label_pieces(pieces: Sequence[Piece], model: Model):
+def _label_pieces(pieces: Sequence[Piece], model: Model) -> Labels:
     evidence = [piece.evidence for piece in pieces]
     return label_sentences(
         model,
@@ -105,7 +106,6 @@ def _is_the_documents_fault(error: Exception) -> bool:
 
 
 def _reject(document: Document, error: Exception) -> Reject:
-    cause = (
-        f"the labeler failed on this document ({type(error).__name__}: {error}); please report it"
-    )
+    fault = f"the labeler failed on this document ({error!r}); please report it"
+    cause = error.cause if isinstance(error, InputError) else fault
     return Reject(document.source, document.index, document.line, cause)

@@ -1,6 +1,7 @@
 """What a text's lines say about it: paragraphs, headlines and datelines."""
 
 from collections.abc import Iterator
+from itertools import chain, islice
 
 import regex
 
@@ -27,16 +28,18 @@ _DATELINE = regex.compile(
 )
 _OPENING_PARAGRAPHS = 3  # a dateline may follow a headline and a byline
 _LONGEST_HEADLINE = 20  # words
+_LONGEST_PARAGRAPH = 100_000  # lines held at once
 
 
 def blocks(straight: str, find_headline: bool) -> Iterator[Section]:
     """A body's stretches that no sentence runs out of."""
-    found = list(_paragraphs(straight))
-    for number, (start, end) in enumerate(found):
+    paragraphs = _paragraphs(straight)
+    opening = list(islice(paragraphs, 2))
+    for number, (start, end) in enumerate(chain(opening, paragraphs)):
         if number < _OPENING_PARAGRAPHS and (dateline := _DATELINE.match(straight, start, end)):
             yield Section("dateline", start, dateline.end())
             yield Section("body", dateline.end(), end)
-        elif find_headline and number == 0 and found[1:] and _is_headline(straight[start:end]):
+        elif find_headline and number == 0 and opening[1:] and _is_headline(straight[start:end]):
             yield Section("headline", start, end)
         else:
             yield Section("body", start, end)
@@ -48,7 +51,7 @@ def _paragraphs(text: str) -> Iterator[Span]:
         blank = not line[1].strip()
         if not blank:
             run.append(line.span(1))
-        if run and (blank or line[0].endswith("\u2029")):
+        if run and (blank or line[0].endswith("\u2029") or len(run) == _LONGEST_PARAGRAPH):
             yield from _unwrap(text, run)
             run = []
 
@@ -86,6 +89,8 @@ def _stands_alone(line: str, following: str, margin: int) -> bool:
 
 
 def _is_headline(line: str) -> bool:
-    words = line.split(maxsplit=_LONGEST_HEADLINE)
+    if len(line) > 30 * _LONGEST_HEADLINE:
+        return False
+    words = line.split()
     last = words[-1].rstrip("\"')")
     return len(words) <= _LONGEST_HEADLINE and (last[-1:].isalnum() or last.endswith(("%", "U.S.")))

@@ -1,14 +1,18 @@
 """A document's sentences and words, as offsets into its text."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from brutus.core.documents import Section
+from brutus.core.settings.reading import MAX_SENTENCE_WORDS
 from brutus.core.trees import Span
 from brutus.text.layout import blocks
 from brutus.text.sentences import is_abbreviation, sentence_ends
 from brutus.text.spelling import straighten
 from brutus.text.words import find_words
+
+_WINDOW = MAX_SENTENCE_WORDS - 1  # a closing abbreviation may become two words
 
 
 class Stretch(NamedTuple):
@@ -29,30 +33,38 @@ def split_text(text: str, sections: Sequence[Section] = ()) -> Iterator[Stretch]
             start, end = section.start + block.start, section.start + block.end
             if block.name == "dateline":
                 yield from _whole(straight, block.name, start, end)
-            else:
-                yield from _sentences(straight, block.name, start, end)
+                continue
+            sentences = _sentences(straight, start, end)
+            if block.name == "headline":  # what looks like one is one only if it is one sentence
+                sentences = iter(found := list(sentences))
+                if len(found) == 1:
+                    yield Stretch("headline", next(sentences))
+            yield from (Stretch("body", _with_full_stop(straight, spans)) for spans in sentences)
 
 
 def as_one_sentence(text: str) -> Stretch:
+    """All of the text's words, or enough of them to show that they are over the limit."""
     straight = straighten(text)
-    return Stretch("body", _with_full_stop(straight, find_words(straight, 0, len(text))))
+    spans = list(islice(find_words(straight, 0, len(text)), MAX_SENTENCE_WORDS + 1))
+    return Stretch("body", _with_full_stop(straight, spans))
 
 
 def _whole(straight: str, section: str, start: int, end: int) -> Iterator[Stretch]:
-    if spans := find_words(straight, start, end):
+    words = find_words(straight, start, end)
+    while spans := list(islice(words, _WINDOW)):
         yield Stretch(section, spans)
 
 
-def _sentences(straight: str, section: str, start: int, end: int) -> Iterator[Stretch]:
-    """What looks like a headline is one only if it is a single sentence."""
-    spans = find_words(straight, start, end)
-    first = 0
-    for last in sentence_ends([straight[left:right] for left, right in spans], spans):
-        if section == "headline" and last - first == len(spans):
-            yield Stretch(section, spans)
-        else:
-            yield Stretch("body", _with_full_stop(straight, spans[first:last]))
-        first = last
+def _sentences(straight: str, start: int, end: int) -> Iterator[list[Span]]:
+    """Read through a window of words. A sentence that fills the window is cut there."""
+    words = find_words(straight, start, end)
+    spans: list[Span] = []
+    while spans := spans + list(islice(words, _WINDOW - len(spans))):
+        ends = [0, *sentence_ends([straight[left:right] for left, right in spans], spans)]
+        if len(spans) == _WINDOW and len(ends) > 2:
+            ends.pop()  # the last sentence may go on
+        yield from (spans[first:last] for first, last in pairwise(ends))
+        spans = spans[ends[-1] :]
 
 
 def _with_full_stop(straight: str, spans: list[Span]) -> list[Span]:

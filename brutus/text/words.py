@@ -3,7 +3,7 @@
 Every pattern either consumes what it scans or scans a bounded stretch, so time is linear.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import regex
 
@@ -65,6 +65,6 @@ _KINDS = (
 _WORD = regex.compile(r"(?=\S)(?:" + "|".join(_KINDS) + ")")
 
 
-def find_words(straight: str, start: int, end: int) -> list[Span]:
+def find_words(straight: str, start: int, end: int) -> Iterator[Span]:
     """The words of straightened text. Every character but white space is in exactly one."""
-    return [word.span() for word in _WORD.finditer(straight, start, end)]
+    return map(regex.Match.span, _WORD.finditer(straight, start, end))

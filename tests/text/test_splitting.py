@@ -134,3 +134,11 @@ def test_every_visible_character_is_in_exactly_one_word(text):
         assert offsets == sorted(offsets)
         assert all(text[a:b] and text[a:b] == text[a:b].strip() for a, b in spans)
         assert "".join("".join(text[a:b] for a, b in spans).split()) == "".join(text.split())
+
+
+def test_a_paragraph_of_any_length_is_read_through_a_window():
+    assert (
+        sentences("Rates rose on Monday, he said. " * 3000)
+        == ["Rates rose on Monday , he said ."] * 3000
+    )
+    assert [len(each.words) for each in split_text("up " * 30_000)] == [19_999, 10_001]

@@ -23,6 +23,7 @@ InputFormat = Literal[
 
 MAX_DOCUMENT_BYTES = 16 * 2**20
 MAX_NESTING = 500
+MAX_SENTENCE_WORDS = 20_000
 
 
 class ReadSettings(Settings, frozen=True):

@@ -1,0 +1,44 @@
+import io
+import json
+
+import pyarrow as pa
+import pytest
+
+from brutus.core.errors import InputError
+from brutus.core.records import RECORD
+from brutus.formats.records import VERSION_KEY, read_records, write_jsonl, write_parquet
+
+TOKEN = {"text": "Café", "lemma": "café", "tag": None, "start": 0, "end": 4}
+ROWS = [
+    dict.fromkeys(RECORD.names) | {"meta": meta, "tokens": tokens, "propositions": []}
+    for meta, tokens in [({}, []), ({"desk": "markets", "by": None}, [TOKEN, TOKEN])]
+]
+BATCH = pa.RecordBatch.from_pylist(ROWS, RECORD)
+
+
+def stored(write, *arguments):
+    write(arguments[0], stream := io.BytesIO(), *arguments[1:])
+    stream.seek(0)
+    return stream
+
+
+@pytest.mark.parametrize("write", [write_jsonl, write_parquet])
+@pytest.mark.parametrize("batches", [[], [BATCH[:0]], [BATCH, BATCH[1:]]])
+def test_records_come_back_as_they_were_written(write, batches):
+    found = pa.Table.from_batches(read_records(stored(write, batches), "part"), RECORD)
+    assert found.to_pylist() == [row for batch in batches for row in batch.to_pylist()]
+
+
+def test_a_json_line_has_every_field_and_meta_as_an_object():
+    assert list(map(json.loads, stored(write_jsonl, [BATCH]))) == ROWS
+
+
+def test_records_from_a_newer_version_are_refused():
+    newer = stored(write_parquet, [BATCH], RECORD.with_metadata({VERSION_KEY: "2"}))
+    with pytest.raises(InputError, match="part: its records are in format 2"):
+        list(read_records(newer, "part"))
+
+
+def test_unlabelled_documents_are_not_taken_for_records():
+    with pytest.raises(InputError, match=r"line 1: .*label the documents first"):
+        list(read_records(io.BytesIO(b'{"text": "Rates rose."}'), "part"))
