@@ -12,7 +12,7 @@ from brutus.core.settings.reading import ReadSettings
 from brutus.core.settings.running import RunSettings
 from brutus.corpus.state import Source
 from brutus.formats.collection import Opened, read_entries
-from brutus.formats.sources import companion
+from brutus.formats.sources import companions
 from brutus.storage import File
 
 # What a read raises when its file is no longer the one that was listed.
@@ -38,8 +38,7 @@ def list_sources(settings: RunSettings) -> list[Source]:
         return files
 
     def finder(flag: str, uri: str | None) -> Callable[[str], File | None]:
-        files = listed(flag, uri) if uri else []
-        return lambda source: companion(source, files) if files else None
+        return companions(listed(flag, uri) if uri else [])
 
     files = listed("input", settings.input)
     trees, dependencies = (

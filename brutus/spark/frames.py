@@ -54,7 +54,7 @@ def label(
     def label_partition(batches: Batches) -> Batches:
         source, first = _origin()
         for batch in batches:
-            texts, ids, dates = (batch.column(n).to_pylist() for n in range(len(columns)))
+            texts, ids, dates = (column.to_pylist() for column in batch.columns[:3])
             rows = enumerate(zip(texts, ids, dates, strict=True), first)
             entries = (_entry(source, index, *row) for index, row in rows)
             for labelled in label_entries(entries, _model(name, fingerprint), presplit):

@@ -1,0 +1,22 @@
+# From the repository's root:  docker build -f docker/Dockerfile -t brutus .
+FROM python:3.11-slim-bookworm
+
+RUN apt-get update \
+ && apt-get install -y --no-install-recommends openjdk-17-jre-headless procps tini \
+ && rm -rf /var/lib/apt/lists/*
+
+COPY pyproject.toml constraints.txt README.md LICENSE /tmp/source/
+COPY brutus /tmp/source/brutus
+COPY jobs /tmp/source/jobs
+RUN pip install --no-cache-dir --constraint /tmp/source/constraints.txt /tmp/source \
+ && rm -rf /tmp/source \
+ && useradd --create-home --uid 10001 brutus
+
+USER 10001
+WORKDIR /home/brutus
+ENV PYSPARK_PYTHON=python3
+# Compiles the kernels now, into the user's cache, so that no container pays for it.
+RUN echo "Crews shut the roads." | brutus label
+
+ENTRYPOINT ["tini", "--"]
+CMD ["brutus", "--help"]
