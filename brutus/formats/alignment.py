@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from brutus.core.sentences import DependencyTree, Sentence
 from brutus.core.trees import Tree
-from brutus.formats.penn import SEVERAL_ROOTS
+from brutus.formats.penn import UNNAMED
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _QUOTE = re.compile("[`'\"‘’“”]+")
@@ -113,7 +113,7 @@ def _move_tree(tree: Tree, alignment: Alignment, tags: Sequence[str]) -> Tree:
         labels += [tree.labels[node]] * became[-1]
         arities += [arity] * became[-1]
     has_root = bool(tree.arities[-1] and became[-1])
-    label, arity = (labels.pop(), arities.pop()) if has_root else (SEVERAL_ROOTS, became[-1])
+    label, arity = (labels.pop(), arities.pop()) if has_root else (UNNAMED, became[-1])
     arity += lacking[0] + len(tags) - word
     add_leaves(tags[word:])
     if arity == 1 and not has_root:

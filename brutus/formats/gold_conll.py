@@ -16,7 +16,7 @@ from brutus.formats.columns import (
     split_bracket_cell,
 )
 from brutus.formats.escapes import escape_word, unescape_word
-from brutus.formats.penn import ROOT_LABELS, SEVERAL_ROOTS
+from brutus.formats.penn import ROOT_LABELS, UNNAMED
 
 _DOCUMENT, _SENTENCE, _TOKEN, _WORD, _TAG, _TREE, _FRAME_FILE, _ROLESET, _ROLES = range(9)
 _CELL = re.compile(r"[^ \t]+")  # a word may hold a no-break space
@@ -153,7 +153,7 @@ def _tree(cells: Sequence[str], tags: Sequence[str]) -> Tree | None:
     if labels[-1] in ROOT_LABELS and arities[-1] == 1:
         del labels[-1], arities[-1]
     elif labels[-1] in ROOT_LABELS:
-        labels[-1] = SEVERAL_ROOTS
+        labels[-1] = UNNAMED
     return Tree(tuple(labels), tuple(arities))
 
 

@@ -15,7 +15,7 @@ from brutus.formats.escapes import escape_word, unescape_word
 MAX_DEPTH = 250
 ROOT_LABELS = frozenset({"", "S1", "ROOT", "TOP"})
 EMPTY = "-NONE-"
-SEVERAL_ROOTS = "FRAG"  # what a root wrapper becomes when it has more than one child
+UNNAMED = "FRAG"  # for a node with no category, such as a root wrapper with several children
 
 _TOKEN = re.compile(r"[()]|[^() \t\r\n]+")
 _OPENING = re.compile(r"\(\s*([^()\s]*)")
@@ -43,7 +43,7 @@ class Node:
         """`NP` for `NP-SBJ-1`, `NP=2` and `NP|QP`."""
         if self.word is not None:
             return self.label
-        return re.split(r"(?<=.)[-=|]", self.label, maxsplit=1)[0]
+        return re.split(r"[-=|*]", self.label, maxsplit=1)[0] or UNNAMED
 
     @property
     def function_tags(self) -> frozenset[str]:
@@ -225,7 +225,7 @@ def _unwrap(root: Node) -> Node | None:
     flat = root.label == "S1" and node.label == "S" and not any(c.children for c in node.children)
     if flat or all(leaf.label == EMPTY for leaf in node.leaves()):
         return None
-    return Node(SEVERAL_ROOTS, node.children) if node.label in ROOT_LABELS else node
+    return Node(UNNAMED, node.children) if node.label in ROOT_LABELS else node
 
 
 def _auxiliary_tag(leaf: Node, labels: list[str], arities: list[int]) -> str:

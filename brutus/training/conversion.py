@@ -12,6 +12,8 @@ from brutus.formats.joining import Joined, Skipped, Sources
 from brutus.formats.treebank import write_part
 from brutus.training.shares import REJECTED, Executor, Report, Share, finish_folder, plan_shares
 
+_CONVERTED, _NO_ROLES = "converted", "converted, with no roles"
+
 
 def convert_treebank(settings: ConvertSettings, executor: Executor | None = None) -> Report:
     executor = executor or Executor()
@@ -19,7 +21,11 @@ def convert_treebank(settings: ConvertSettings, executor: Executor | None = None
     inputs = [file.uri for file in sources.files]
     begin_folder(settings.output, "converted treebank", inputs, settings.overwrite)
     work = partial(_convert_share, sources, storage.normalize(settings.output))
-    reports = executor.map(work, plan_shares(sources.files, executor.cores))
+    reports = list(executor.map(work, plan_shares(sources.files, executor.cores)))
+    outcomes = {outcome for report in reports for outcome in report.outcomes}
+    if settings.propbank and _NO_ROLES in outcomes and _CONVERTED not in outcomes:
+        advice = "its documents must be named as the trees' files are"
+        raise InputError(settings.propbank, None, f"this has roles for none of the trees; {advice}")
     named = filter(None, [settings.input, settings.propbank, settings.dependencies])
     return finish_folder(settings, "converted treebank", named, reports)
 
@@ -46,5 +52,5 @@ def _converted(joined: Joined, report: Report) -> Sentence:
     except ConversionError as error:
         report.note("kept without a derivation", InputError(joined.source, joined.line, str(error)))
         return joined.sentence
-    report.outcomes["converted" + ", with no roles" * (sentence.propositions is None)] += 1
+    report.outcomes[_NO_ROLES if sentence.propositions is None else _CONVERTED] += 1
     return sentence

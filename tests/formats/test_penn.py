@@ -17,6 +17,7 @@ PASSIVE = """\
      (. .)))
 """
 RAIN = "(S1 (S (NP (NN Rain)) (VP (VBD fell))))"
+LABELS = ["S", "NP-SBJ=1", "", "-1", "*", "X*"]
 
 leaves = st.builds(
     Node, st.sampled_from(["NN", "VBD", ",", "-LRB-"]), word=st.text("ab(){}<>/*#é.", min_size=1)
@@ -24,7 +25,7 @@ leaves = st.builds(
 raw_trees = st.recursive(
     leaves,
     lambda below: st.builds(
-        Node, st.sampled_from(["S", "NP"]), st.lists(below, min_size=1, max_size=3).map(tuple)
+        Node, st.sampled_from(LABELS), st.lists(below, min_size=1, max_size=3).map(tuple)
     ),
 )
 
