@@ -24,13 +24,15 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(READY)  ## Measure speed: make bench DATA=folder
-	$(BIN)/python benchmarks/speed.py
+bench:  ## Time Brutus against a BERT labeler: make bench ABC=nltk_data/corpora/abc
+	$(if $(ABC),,$(error Name NLTK's ABC corpus: make bench ABC=nltk_data/corpora/abc))
+	$(MAKE) setup-train
+	$(BIN)/python benchmarks/speed.py "$(ABC)"
 
-model:  ## Rebuild the bundled models from the open corpora: make model DATA=folder
+model:  ## Rebuild the bundled models from the open corpora: make model DATA=folder [HELD_OUT=file]
 	$(if $(DATA),,$(error Name the folder of corpora: make model DATA=folder))
 	$(MAKE) setup-train
-	$(BIN)/brutus build-models --data "$(DATA)" --work build/models
+	$(BIN)/brutus build-models --data "$(DATA)" --work build/models $(if $(HELD_OUT),--held-out "$(HELD_OUT)")
 
 constraints: $(BIN)/uv  ## Pin what pyproject.toml asks for, but for torch, whose needs vary by build
 	echo torch | $(BIN)/uv pip compile pyproject.toml --extra train --group dev --excludes - \

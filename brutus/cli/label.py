@@ -9,7 +9,7 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from importlib.abc import MetaPathFinder
 from typing import TYPE_CHECKING
 
 from brutus import storage
@@ -63,7 +63,7 @@ def run(arguments: Namespace) -> int:
     counted = sys.stderr.isatty() and "-" not in uris
     tally = _Tally(_count_entries(files, settings) if counted else None)
     format = arguments.format or "text"
-    with _without_pandas():
+    with _WithoutPandas():
         from brutus.formats.sources import read_uri
         from brutus.pipeline.pool import label_in_pool
 
@@ -100,17 +100,18 @@ def _count_entries(files: Sequence[storage.File], settings: ReadSettings) -> int
     return count
 
 
-@contextmanager
-def _without_pandas() -> Iterator[None]:
-    """Arrow imports pandas for its first array if it can, which would slow the start by a third."""
-    hidden = "pandas" not in sys.modules
-    if hidden:
-        sys.modules["pandas"] = None  # type: ignore[assignment]
-    try:
-        yield
-    finally:
-        if hidden:
-            del sys.modules["pandas"]
+class _WithoutPandas(MetaPathFinder):
+    """Arrow imports pandas for its first array if it can, which would slow every start."""
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError("brutus label runs without pandas", name=name)
+
+    def __enter__(self) -> None:
+        sys.meta_path.insert(0, self)
+
+    def __exit__(self, *_: object) -> None:
+        sys.meta_path.remove(self)
 
 
 class _Tally:

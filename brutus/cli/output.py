@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser
 from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from itertools import chain, islice, zip_longest
 from typing import TYPE_CHECKING, BinaryIO
 
 from brutus.core.errors import SettingsError
@@ -50,6 +50,9 @@ def write_output(
     if frames and format not in ("text", "html"):
         raise SettingsError(f"--frames glosses the formats text and html, not {format}")
     meanings = glosses.Glosses(frames) if frames else None
+    # A missing model or unreadable input shows with the first batch: write no header before it.
+    rest = iter(batches)
+    batches = chain(list(islice(rest, 1)), rest)
     arrow = (batch for batch, _ in batches)
     rows = (row for batch in arrow for row in records.record_dicts(batch))
     match format:

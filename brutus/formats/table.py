@@ -9,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-import pyarrow.parquet
 from numpy.typing import NDArray
 
 from brutus.core.records import PROPOSITION, RECORD
+from brutus.formats.records import write_parquet
 
 TABLE_FORMAT_VERSION = 1
 
@@ -22,7 +22,6 @@ TEXT_COLUMNS = frozenset({"meta", "text", *ROLE_COLUMNS})  # `meta` may hold a t
 _OF_RECORD = [name for name in RECORD.names if name not in ("tokens", "propositions")]
 _OF_PROPOSITION = ["roleset", "voice", "negated", "modal"]
 _FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r\n])"
-_GROUP_ROWS = 50_000
 
 Indexes = NDArray[np.int64]
 
@@ -108,16 +107,8 @@ def _nest(items: pa.Array, owners: Indexes, count: int) -> pa.Array:
 def write_table_parquet(
     batches: Iterable[pa.RecordBatch], stream: BinaryIO, text: bool = True
 ) -> None:
-    schema = table_schema(text).with_metadata({"brutus.table": str(TABLE_FORMAT_VERSION)})
-    with pyarrow.parquet.ParquetWriter(stream, schema, compression="zstd") as writer:
-        group: list[pa.RecordBatch] = []
-        for records in batches:
-            group.append(proposition_table(records, text))
-            if sum(map(len, group)) >= _GROUP_ROWS:
-                writer.write_table(pa.Table.from_batches(group))
-                group = []
-        if group:
-            writer.write_table(pa.Table.from_batches(group))
+    schema = table_schema(text).with_metadata({"brutus.table_format": str(TABLE_FORMAT_VERSION)})
+    write_parquet((proposition_table(records, text) for records in batches), stream, schema)
 
 
 def write_table_csv(batches: Iterable[pa.RecordBatch], stream: BinaryIO, text: bool = True) -> None:
