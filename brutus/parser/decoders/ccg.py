@@ -12,14 +12,16 @@ from brutus.parser.decoders.chart import Beam, fill_chart, read_chart
 from brutus.parser.decoders.grammar import Grammar
 from brutus.parser.decoders.guidance import crossed_brackets, span_gains
 
-BRACKET_WEIGHT = 1.0
+BRACKET_WEIGHT = 0.5
 DEPENDENCY_WEIGHT = 0.5
 LIMIT = 1e4  # on the size of a score, so that sums stay finite
 
-# Each is tried only if those before it gave no full derivation.
+# Each is tried only if those before it gave no full derivation. The second is narrow, for a long
+# sentence on which the first ran out of work; the last two reach for unlikely supertags.
 BEAMS = (
-    Beam(margin=7.0, items=8, crossing=2.0, work=4_000),
-    Beam(margin=11.0, items=20, crossing=4.0, work=10_000),
+    Beam(margin=7.0, items=8, crossing=2.0, work=40_000),
+    Beam(margin=7.0, items=3, crossing=0.0, work=20_000),
+    Beam(margin=11.0, items=16, crossing=4.0, work=40_000),
     Beam(margin=16.0, items=48, crossing=6.0, work=20_000),
 )
 
