@@ -67,6 +67,6 @@ def choose(
     roles = [model.roles[role] for role in options.role[kept].tolist()]
     confidence = probability[good[kept]]
     return (
-        Selection(pairs.candidate[good[kept]], roles, confidence),
+        Selection(pairs.candidate[good[kept]], roles, start[kept], end[kept], confidence),
         Arguments(verb[kept], roles, start[kept], end[kept], confidence),
     )

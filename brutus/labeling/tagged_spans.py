@@ -88,7 +88,7 @@ def _plausible(first_row: Ints, begins: Floats, continues: Floats) -> Ints:
 
 @kernel
 def _support(start: Ints, end: Ints, stop: Ints, begins: Floats, continues: Floats) -> Floats:
-    """The fields of `Support` for rows `start` to `end` [spans], whose verb's rows end at `stop`."""
+    """`Support` for rows `start` to `end` [spans], whose verb's rows end at `stop`."""
     support = np.zeros((4, len(start), begins.shape[1]), np.float32)
     for span in range(len(start)):
         first, last = start[span], end[span] - 1
