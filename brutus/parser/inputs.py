@@ -44,6 +44,10 @@ class PieceReader:
         spelt = [(self._opening,), *(self._word_rows(word) for word in words), (self._closing,)]
         return np.array([(*row, number) for number, rows in enumerate(spelt) for row in rows])
 
+    def knows(self, word: str) -> bool:
+        """Whether the word is common enough to be a piece of its own."""
+        return len(self._word_rows(word)) == 1
+
     def _spell(self, word: str) -> tuple[tuple[int, int, int], ...]:
         word = plain(word[:MAX_LETTERS])
         # The space starts a word for byte-level vocabularies; invisible words have no pieces.

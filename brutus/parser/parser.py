@@ -24,6 +24,9 @@ from brutus.parser.vocabulary import Vocabulary
 
 __all__ = ["MAX_WORDS", "Parse", "Parser"]
 
+_RULES_TRIED = 12
+_KNOWN_WORD_BONUS = 6.0
+
 Scores = dict[str, Floats]
 
 
@@ -100,13 +103,20 @@ class Parser:
         return [labels[label] for label in best.tolist()]
 
     def _lemmas(self, words: Sequence[str], logits: Floats) -> tuple[str, ...]:
-        rules = self.vocabulary.lemma_rules
+        rules, lemmas = self.vocabulary.lemma_rules, []
+        for place, best in enumerate(logits.argmax(1).tolist()):
+            word = words[place]
+            lemma = apply_rule(rules[best], word)
+            if not lemma or not (rules[best].endswith("||") or self._reader.knows(lemma)):
+                lemma = self._likeliest_word(word, logits[place])
+            lemmas.append(lemma)
+        return tuple(lemmas)
 
-        def best_that_fits(word: str, scores: Floats) -> str:
-            lemmas = (apply_rule(rules[rule], word) for rule in np.argsort(-scores))
-            return next(filter(None, lemmas), word)
-
-        return tuple(
-            apply_rule(rules[rule], word) or best_that_fits(word, logits[place])
-            for place, (word, rule) in enumerate(zip(words, logits.argmax(1).tolist(), strict=True))
-        )
+    def _likeliest_word(self, word: str, logits: Floats) -> str:
+        """The encoder sees little of spelling, so an edit that gives a known word is preferred."""
+        scores = {}
+        for rule in np.argsort(logits)[-_RULES_TRIED:].tolist():
+            if lemma := apply_rule(self.vocabulary.lemma_rules[rule], word):
+                known = lemma.lower() != word.lower() and self._reader.knows(lemma)
+                scores[lemma] = logits[rule] + _KNOWN_WORD_BONUS * known
+        return max(scores, key=scores.__getitem__, default=word)

@@ -1,0 +1,51 @@
+from itertools import combinations
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from brutus.core.sentences import Sentence
+from brutus.core.trees import Tree
+from brutus.features.batch import Batch
+from brutus.labeling.tagged_spans import RoleTags, Spans
+
+ROLES = ["ARG0", "ARG1"]
+TAGS = ["O", "B-ARG0", "I-ARG0", "B-ARG1", "I-ARG1"]
+
+
+def role_tags(*readings):
+    """The tags of one verb in a batch's second sentence, from (probability, BIO tags) readings."""
+    tags = sum(
+        share * np.eye(len(TAGS), dtype=np.float32)[[TAGS.index(tag) for tag in text.split()]]
+        for share, text in readings
+    )
+    sentences = [
+        Sentence(("x",) * n, derivation=Tree(("N",) * n + ("FRAG",), (0,) * n + (n,)))
+        for n in (2, len(tags))
+    ]
+    evidence = SimpleNamespace(heads=SimpleNamespace(roles=ROLES), role_tags=lambda verbs: tags)
+    return RoleTags(Batch(sentences), [evidence, evidence], np.array([3], np.int32))
+
+
+def test_both_attachments_of_a_phrase_are_offered():
+    tags = role_tags((0.7, "B-ARG0 O B-ARG1 I-ARG1 I-ARG1"), (0.3, "B-ARG0 O B-ARG1 O O"))
+    spans = tags.plausible()
+    assert list(zip(spans.start, spans.end, strict=True)) == [(2, 3), (4, 5), (4, 7)]
+    assert tags.support(spans).closes[:, 0] == pytest.approx([1, 0.3, 0.7])
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_sure_tags_support_exactly_their_own_spans(seed):
+    rng, tags, arguments = np.random.default_rng(seed), [], set()
+    for _ in range(4):
+        role, length = rng.integers(2), rng.integers(4)
+        if length:
+            arguments.add((2 + len(tags), 2 + len(tags) + length, role))
+        tags += [f"B-ARG{role}", *[f"I-ARG{role}"] * (length - 1)] if length else ["O"]
+    sure = role_tags((1, " ".join(tags)))
+    start, end = np.array(list(combinations(range(2, 3 + len(tags)), 2)), np.int32).T
+    opens, holds, closes, _ = sure.support(Spans(np.zeros_like(start), start, end))
+    span, role = np.nonzero((opens * holds * closes)[:, 1:])
+    assert set(zip(start[span], end[span], role, strict=True)) == arguments
+    _, *offered = sure.plausible()
+    assert set(zip(*offered, strict=True)) == {(first, last) for first, last, _ in arguments}

@@ -1,0 +1,109 @@
+import shutil
+from dataclasses import replace
+from itertools import product
+
+import pytest
+
+torch = pytest.importorskip("torch", reason="needs the train extra")
+transformers = pytest.importorskip("transformers", reason="needs the train extra")
+
+import brutus  # noqa: E402
+from brutus.cli.main import main  # noqa: E402
+from brutus.core.errors import SettingsError  # noqa: E402
+from brutus.core.propositions import Argument, Proposition  # noqa: E402
+from brutus.core.sentences import Sentence  # noqa: E402
+from brutus.core.settings.parsing import ParserSettings  # noqa: E402
+from brutus.formats.auto import write_auto  # noqa: E402
+from brutus.model.folder import BUNDLED  # noqa: E402
+from brutus.parser.inputs import PieceReader  # noqa: E402
+from brutus.training import descent  # noqa: E402
+from brutus.training.checkpoints import read_checkpoint  # noqa: E402
+from brutus.training.distillation import teach  # noqa: E402
+from brutus.training.encoder import Encoder  # noqa: E402
+from brutus.training.lessons import Lesson  # noqa: E402
+
+SENTENCES = [
+    Sentence(tuple(f"{agent} {verb} {patient} .".split()), id=f"own.{number}")
+    for number, (agent, verb, patient) in enumerate(
+        product(
+            ["Crews", "Police", "The army", "The city council", "Farmers"],
+            ["closed", "opened", "built", "destroyed"],
+            ["roads", "the bridge", "two old schools"],
+        ),
+        1,
+    )
+]
+
+
+@pytest.fixture(scope="module")
+def tiny_bert(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bert")
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
+    config = transformers.BertConfig(num_hidden_layers=2, **sizes)
+    transformers.BertModel(config).save_pretrained(folder)
+    shutil.copy(BUNDLED / "news/parser/tokenizer.json", folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def taught(tmp_path_factory):
+    return teach(BUNDLED / "news", SENTENCES, tmp_path_factory.mktemp("taught"))
+
+
+def test_the_encoder_starts_as_the_pretrained_one(tiny_bert):
+    rows = PieceReader(tiny_bert / "tokenizer.json").rows(["crews", "shut", "the", "roads"])
+    rows = torch.from_numpy(rows)[None]
+    ours = Encoder(ParserSettings(encoder=str(tiny_bert))).eval()(rows)
+    theirs = transformers.BertModel.from_pretrained(tiny_bert)(rows[:, :, 0]).last_hidden_state
+    assert torch.allclose(ours, theirs, atol=1e-5)
+
+
+def test_the_teacher_gives_every_view_and_keeps_a_gold_proposition(tmp_path):
+    gold = Proposition(4, "open.02", (Argument("ARG2", 5, 6),))
+    words = ("Crews", "closed", "roads", "and", "opened", "shelters", ".")
+    [sentence] = teach(
+        BUNDLED / "news", [Sentence(words, propositions=(gold,), id="a.1")], tmp_path
+    )
+    assert sentence.views == {"ccg", "cfg", "dependencies"}
+    assert [proposition.verb for proposition in sentence.propositions] == [1, 4]
+    assert sentence.propositions[1] == gold
+
+
+def test_an_interrupted_run_ends_with_the_weights_of_an_unbroken_one(
+    tiny_bert, taught, tmp_path, monkeypatch
+):
+    lessons = list(map(Lesson, taught))
+    settings = ParserSettings(encoder=str(tiny_bert), epochs=1, batch_words=100)
+    descent.train_network(lessons, settings, tmp_path / "unbroken.pt")
+
+    def save_then_stop(path, save=descent.save_checkpoint, **contents):
+        save(path, **contents)
+        if contents["step"] == 2:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(descent, "SECONDS_BETWEEN_CHECKPOINTS", -1)
+    monkeypatch.setattr(descent, "save_checkpoint", save_then_stop)
+    with pytest.raises(KeyboardInterrupt):
+        descent.train_network(lessons, settings, tmp_path / "broken.pt")
+    descent.train_network(lessons, settings, tmp_path / "broken.pt")
+    unbroken, broken = (read_checkpoint(tmp_path / f"{n}.pt") for n in ("unbroken", "broken"))
+    torch.testing.assert_close(broken["weights"], unbroken["weights"])
+
+    with pytest.raises(SettingsError, match="other data"):
+        descent.train_network(lessons[1:], settings, tmp_path / "broken.pt")
+
+
+def test_derivations_alone_train_a_model_that_labels_raw_text(tiny_bert, taught, tmp_path):
+    treebank = "".join(write_auto(replace(sentence, tree=None)) for sentence in taught)
+    (tmp_path / "own.auto").write_text(treebank)
+    (tmp_path / "quick.yaml").write_text("batch_words: 100\nencoder_rate: 0.005\nhead_rate: 0.01")
+    flags = {"input": "own.auto", "output": "model", "config": "quick.yaml", "encoder": tiny_bert}
+    paths = [f"--{flag}={tmp_path / name}" for flag, name in flags.items()]
+    assert main(["train-parser", *paths, "--epochs=20"]) == 0
+
+    [sentence] = brutus.load(tmp_path / "model").label("The army opened the bridge.")
+    [proposition] = sentence.propositions
+    assert proposition.roleset == "open.01"
+    roles = {argument.role: argument.text for argument in proposition.arguments}
+    assert roles == {"ARG0": "The army", "ARG1": "the bridge"}
