@@ -88,7 +88,7 @@ def _find(
         if "\0" in opening[:8]:
             cause = "this is a binary file or UTF-16; for UTF-16, pass --encoding utf-16"
             raise InputError(source, None, cause)
-        form = form or recognise(source, opening)
+        form = form or recognise(source, opening, settings)
     if views and form not in _PARSES:
         raise SettingsError(f"{source}: --trees and --dependencies go only with parser output")
     if form == "parquet":

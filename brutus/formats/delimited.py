@@ -10,7 +10,7 @@ from typing import NamedTuple
 from brutus.core.documents import Document
 from brutus.core.errors import InputError
 from brutus.core.settings.reading import MAX_DOCUMENT_BYTES, ReadSettings
-from brutus.formats.fields import TEXT_FIELDS, check_columns, document_of, fold
+from brutus.formats.fields import check_columns, document_of, fold, text_columns
 from brutus.formats.framing import BadEntryError, Cut, Frame, Pending, Scanner, frames
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_BYTES))
@@ -82,7 +82,7 @@ def find_rows(
 
 def _find_header(top: list[str], suggested: str, settings: ReadSettings) -> _Header | None:
     """The first line with a cell that names the text, or else the line with the most cells."""
-    names = set(map(fold, settings.text_field or TEXT_FIELDS))
+    names = text_columns(settings)
     readings = []
     for line, text in enumerate(top, 1):
         for separator in suggested + _SEPARATORS if text.strip() else "":
@@ -117,7 +117,7 @@ def _decode(
 ) -> Document:
     cells, width = header.cells(frame.whole()), len(header.columns)
     row = dict.fromkeys(header.columns) | dict(zip(header.columns, cells, strict=False))
-    texts = set(map(fold, settings.text_field or TEXT_FIELDS))
+    texts = text_columns(settings)
     if any(map(str.strip, cells[width:])) or texts & set(map(fold, header.columns[len(cells) :])):
         raise BadEntryError(
             f"the row has {len(cells)} cells and the header has {width}; put quotes round a cell "

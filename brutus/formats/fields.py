@@ -102,6 +102,11 @@ def joined(fields: Iterable[tuple[str, str]]) -> dict[str, Any]:
     return {"text": "\n\n".join(texts), "sections": () if plain else tuple(sections)}
 
 
+def text_columns(settings: ReadSettings) -> set[str]:
+    """The folded names by which a table's header is known."""
+    return set(map(fold, settings.text_field or TEXT_FIELDS))
+
+
 def fold(name: str) -> str:
     """A field's name without the case and spaces that spreadsheets vary."""
     return name.strip().lower()
@@ -167,7 +172,7 @@ def _default_text_field(row: Mapping[str, Any]) -> str:
     return next((name for name in present if _look_up(row, name, None)), [*present, "text"][0])
 
 
-def _text_of(name: str, value: object) -> str:
+def _text_of(name: str, value: Any) -> str:
     paragraphs = [
         each for each in (value if isinstance(value, list) else [value]) if each is not None
     ]

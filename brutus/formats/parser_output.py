@@ -32,6 +32,7 @@ _BYTES_PER_WORD = 80  # as in AUTO, for sentences whose own size is not known
 def find_parses(
     chunks: Iterable[str], source: str, settings: ReadSettings, form: str, views: Sequence[ViewFile]
 ) -> Iterator[Pending]:
+    located: Iterator[tuple[int, Read]]
     if form == "auto":
         blocks = split_auto(f.text if f.size == len(f.text) else _LONG_LINE for f in lines(chunks))
         if not views:

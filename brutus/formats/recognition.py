@@ -4,8 +4,9 @@ import re
 from pathlib import PurePosixPath
 
 from brutus.core.errors import InputError
-from brutus.core.settings.reading import InputFormat
+from brutus.core.settings.reading import InputFormat, ReadSettings
 from brutus.formats.compression import SUFFIXES
+from brutus.formats.fields import fold, text_columns
 
 _BY_SUFFIX: dict[str, InputFormat] = {
     ".jsonl": "jsonl",
@@ -31,8 +32,6 @@ _BY_OPENING: dict[InputFormat, str] = {
     "auto": r"(?:\s*#.*)*+\s*(?:ID=\S+.*\s*)?\(<[TL] ",
     "penn": r"\s*(?:\d+\s\S+\s+(?:-?\d\S*\s+)+)?\((?:S1|ROOT|TOP)?\s*\([A-Z]+\s*\(",
     "conll": r"(?:\s*#.*)*+\s*(?:1(?:-2)?(?:\t[^\t\n]+){9}|[^\t\n]+\t\S+\t\d+\t\S+)\r?\n",
-    "tsv": r'(?i)(?:[^\t\n]{0,40}\t)+"?text"?[\t\r\n]|"?text"?\t',
-    "csv": r'(?:"?\w*"?[,;])+"?text"?[,;\r\n]|"?text"?[,;]"?\w+"?[,;\r\n]',
 }
 _TEXT_SUFFIX = re.compile(r"|\.te?xt|\.[^a-z].*|.*\s.*")  # "story.001" has no suffix to speak of
 _OPENING_CHARACTERS = 4096
@@ -47,7 +46,7 @@ def uncompressed_name(source: str) -> PurePosixPath:
     return path.with_suffix("") if path.suffix.lower() in SUFFIXES else path
 
 
-def recognise(source: str, head: str) -> InputFormat:
+def recognise(source: str, head: str, settings: ReadSettings) -> InputFormat:
     named = named_format(source)
     if named and named not in ("json", "jsonl"):
         return named
@@ -62,6 +61,11 @@ def recognise(source: str, head: str) -> InputFormat:
         return "json" if seen == "json" else named
     if seen:
         return seen
+    first_line = opening.lstrip().partition("\n")[0]
+    cells = [fold(cell).strip('"') for cell in re.split(r"[,;\t|]", first_line)]
+    is_header = bool(settings.text_field) or (len(cells) > 1 and ", " not in first_line)
+    if is_header and text_columns(settings).intersection(cells):
+        return "tsv" if "\t" in first_line else "csv"
     if _TEXT_SUFFIX.fullmatch(uncompressed_name(source).suffix.lower()):
         return "text"
     raise InputError(

@@ -21,7 +21,10 @@ _FIELDS = frozenset(RECORD.names)
 
 def record_dicts(batch: pa.RecordBatch) -> list[dict[str, Any]]:
     """The rows as plain Python, with `meta` as a dictionary."""
-    return _values(batch.to_struct_array())
+    rows: list[dict[str, Any]] = batch.to_pylist()
+    for row in rows:
+        row["meta"] = dict(row["meta"] or ())
+    return rows
 
 
 def write_jsonl(batches: Iterable[pa.RecordBatch], stream: BinaryIO) -> None:
@@ -92,17 +95,3 @@ def _check_fields(names: Iterable[str], source: str, line: int | None) -> None:
     if missing := _FIELDS.difference(names):
         cause = f"this is not Brutus's output, as it lacks {', '.join(sorted(missing))}"
         raise InputError(source, line, f"{cause}; label the documents first")
-
-
-def _values(array: pa.Array) -> list[Any]:
-    """`to_pylist` a column at a time, which is several times faster on nested data."""
-    if pa.types.is_struct(array.type):
-        names = [field.name for field in array.type]
-        columns = map(_values, array.flatten())
-        return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
-    if pa.types.is_map(array.type):
-        return array.to_pylist(maps_as_pydicts="lossy")
-    if pa.types.is_list(array.type):
-        items = iter(_values(array.flatten()))
-        return [list(islice(items, length)) for length in array.value_lengths().to_pylist()]
-    return array.to_pylist()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import groupby
+from itertools import chain, groupby
 
 import pyarrow as pa
 
@@ -11,13 +11,12 @@ from brutus.core.errors import BrutusError, InputError
 from brutus.core.records import RECORD
 from brutus.core.sentences import Sentence
 from brutus.labeling.labeler import label_sentences
-from brutus.labeling.labels import Labels
 from brutus.model.folder import load_model
 from brutus.model.model import Model
 from brutus.pipeline.batches import batches, batches_of_entries
 from brutus.pipeline.columns import build_records
 from brutus.pipeline.labelled import Labelled
-from brutus.pipeline.parsing import Piece, pieces_of, rejoined
+from brutus.pipeline.parsing import pieces_of, rejoined
 from brutus.pipeline.passages import passages_of
 
 cached_model = cache(load_model)
@@ -83,19 +82,10 @@ def _label(
     every = (passage for document in documents for passage in passages_of(document, presplit))
     for passages in batches(every, lambda passage: len(passage.spans)):
         pieces = [pieces_of(passage, model) for passage in passages]
-        labels = _label_pieces([piece for some in pieces for piece in some], model)
+        _, sentences, predicates, evidence = zip(*chain.from_iterable(pieces), strict=True)
+        labels = label_sentences(model, sentences, predicates, evidence)
         parses = list(map(rejoined, pieces)) if keep_parses else []
         yield build_records(passages, pieces, labels), parses
-
-
-def _label_pieces(pieces: Sequence[Piece], model: Model) -> Labels:
-    evidence = [piece.evidence for piece in pieces]
-    return label_sentences(
-        model,
-        [piece.sentence for piece in pieces],
-        [piece.predicates for piece in pieces],
-        evidence if any(each is not None for each in evidence) else None,
-    )
 
 
 def _is_the_documents_fault(error: Exception) -> bool:

@@ -339,3 +339,8 @@ def test_real_files_are_recognised_without_their_names(data, sample):
     found = read("-", (data / "samples" / sample).read_bytes())
     assert all(entry.sections or entry.sentence.views for entry in found)
     assert found
+
+
+def test_a_piped_table_is_told_from_prose_by_its_header():
+    assert outcomes("-", "id,Body\n1,Up\n", text_field=("body",)) == ["Up"]
+    assert outcomes("-", "Call, text, or write.") == ["Call, text, or write."]

@@ -65,9 +65,10 @@ def add_read_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--date-field", metavar="FIELD", help="the document's date (default: date)")
     group.add_argument(
         "--keep",
-        action="append",
+        action="extend",
+        type=lambda names: names.split(","),
         metavar="FIELD",
-        help="a field or SGML attribute to copy into `meta`; may be repeated",
+        help="a field or SGML attribute to copy into `meta`; may be repeated, or a list a,b",
     )
     group.add_argument(
         "--presplit",
