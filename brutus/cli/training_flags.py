@@ -1,8 +1,12 @@
-"""The flags that the three training jobs share."""
+"""What the commands that train share."""
 
 from argparse import ArgumentParser, Namespace
+from importlib.util import find_spec
 
+from brutus.core.errors import BrutusError
 from brutus.core.settings.loading import Group, load_settings
+
+_TRAIN_EXTRA = ("torch", "onnx", "safetensors", "huggingface_hub", "tqdm")
 
 
 def add_job_arguments(parser: ArgumentParser, input: str, output: str) -> None:
@@ -25,3 +29,11 @@ def add_reject_limit(parser: ArgumentParser) -> None:
 def job_settings(group: type[Group], arguments: Namespace) -> Group:
     flags = {key: value for key, value in vars(arguments).items() if key != "config"}
     return load_settings(group, arguments.config, flags)
+
+
+def require_train_extra() -> None:
+    if missing := [name for name in _TRAIN_EXTRA if not find_spec(name)]:
+        raise BrutusError(
+            f"training the parser needs {', '.join(missing)}; "
+            "run `pip install '.[train]'` in your clone of Brutus"
+        )

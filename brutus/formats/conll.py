@@ -23,8 +23,7 @@ def locate_conll(lines: Iterable[str], source: str) -> Iterator[tuple[int, Sente
         numbers: list[int] = []
         for number, text in enumerate(block, line):
             cells = [cell.strip() for cell in text.split("\t")] if "\t" in text else text.split()
-            is_malt = len(cells) == _MALT_COLUMNS and cells[2].isdecimal()
-            if is_malt and cells[1] != "=" and not _SENTENCE_ID.match(text):
+            if len(cells) == _MALT_COLUMNS and (text[0] != "#" or cells[2].isdecimal()):
                 word, tag, head, relation = cells
                 cells = [str(len(rows) + 1), word, "_", "_", tag, "_", head, relation]
             elif text.startswith("#"):

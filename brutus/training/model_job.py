@@ -16,7 +16,7 @@ from brutus.training.fitting import fit_model
 
 def train_model(settings: TrainSettings, engine: Engine = fit_on_driver) -> str:
     """Fit and save a model, and say what it was fitted to."""
-    _check_output(storage.normalize(settings.output), settings.overwrite)
+    check_output(storage.normalize(settings.output), settings.overwrite)
     records, sources = read_feature_records(settings.input)
     frames = list(read_all_frames(settings.frames)) if settings.frames else []
     model = fit_model(records, settings, engine, frames=frames, data=sources)
@@ -44,7 +44,7 @@ def _read_part(file: storage.File) -> pa.Table:
         raise InputError(file.uri, None, cause) from error
 
 
-def _check_output(folder: str, overwrite: bool) -> None:
+def check_output(folder: str, overwrite: bool) -> None:
     """Before the fit, which is slow."""
     if storage.stat(storage.join(folder, "model.json")):
         if not overwrite:

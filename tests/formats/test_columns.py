@@ -91,6 +91,7 @@ def test_line_ends_and_blank_lines_do_not_matter(reader, text):
         (read_conll, CONLLU, "\t0\troot", "\t1\troot", 4, "cycle"),
         (read_conll, CONLLU, "\t0\troot", "\t7\troot", 6, "not a number from 0 to 3"),
         (read_conll, CONLLU, "2\tn't", "1\tn't", 5, "expected word 2"),
+        (read_conll, "Go\tVB\t0\tROOT\n", "0", "NaN", 1, "the head 'NaN' is not a number"),
     ],
 )
 def test_a_bad_row_is_named_and_the_next_sentence_is_read(reader, text, old, new, line, cause):
