@@ -13,6 +13,7 @@ from brutus.features.edges import settle_edges
 from brutus.features.symbols import symbols
 
 _VERBAL = symbols(["MD", "VB", "TO"])
+_AT, _LEAST, _NUMBER = symbols(["at", "least", "CD"])
 
 
 class Candidates(NamedTuple):
@@ -45,14 +46,24 @@ def project(batch: Batch, verbs: Ints) -> Projections:
         batch.replay,
         batch.phrase,
         batch.governor,
+        batch.complement,
         np.ascontiguousarray(batch.node["bare"]),
         batch.is_punctuation,
         verbal,
         int((batch.sentence_end - batch.sentence_start)[verbs].sum()),
     )
+    start = _with_at_least(batch, verbs[verb], start)
     return Projections(
         Candidates(verb, word, *settle_edges(batch, verbs[verb], start, end)), node, link
     )
+
+
+def _with_at_least(batch: Batch, verb: Ints, start: Ints) -> Ints:
+    """Parsers often hang the "at least" of "at least ten people" on the clause: take it back."""
+    word, earlier = batch.word["word"], np.maximum(start - 2, batch.sentence_start[start])
+    quantified = (word[earlier] == _AT) & (word[start - 1] == _LEAST) & (earlier == start - 2)
+    quantified &= (batch.word["tag"][start] == _NUMBER) & ((verb < earlier) | (start < verb))
+    return np.where(quantified, earlier, start)
 
 
 @kernel
@@ -62,6 +73,7 @@ def _project(
     replay: Replay,
     phrase: Ints,
     governor: Ints,
+    complement: Ints,
     bare: Hashes,
     is_punctuation: Flags,
     verbal: Flags,
@@ -91,7 +103,9 @@ def _project(
             if not (over_verb or link >= 0 or holds[governor[word]] == index):
                 continue
             node = below[word] if over_verb else phrase[word]
-            if over_verb and verbal[word] and link >= 0 and replay.functor[link] == word:
+            takes_verb = link >= 0 and replay.functor[link] == word
+            takes_verb |= complement[word] >= 0 and holds[complement[word]] == index
+            if over_verb and verbal[word] and takes_verb:
                 node = forest.leaf[word]  # "will" is an argument by itself, without its "not"
             top = node
             while over_verb and word < verb and bare[top] == facets.NOUN and top != phrase[word]:

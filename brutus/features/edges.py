@@ -28,15 +28,9 @@ def settle_edges(batch: Batch, verb: Ints, start: Ints, end: Ints) -> tuple[Ints
     The CFG tree decides for a span that is one of its constituents.
     """
     start, end = trim(batch, start, end)
-    settled = _close(
-        batch.derivation,
-        np.ascontiguousarray(batch.node["bare"]),
-        batch.kind,
-        batch.is_punctuation,
-        batch.sentence_of,
-        start,
-        end,
-    )
+    node = highest_within(batch.derivation, batch.is_punctuation, start, start, end)
+    leading_noun = (batch.node["bare"][node] == facets.NOUN_PHRASE) & (end <= verb)
+    settled = _close(batch.kind, batch.sentence_of, leading_noun, start, end)
     if batch.tree:
         forest = batch.tree.forest
         node = highest_within(forest, batch.is_punctuation, start, start, end)
@@ -68,21 +62,15 @@ def highest_within(
 
 
 @kernel
-def _close(
-    forest: Forest,
-    bare: Hashes,
-    kind: Hashes,
-    is_punctuation: Flags,
-    sentence_of: Ints,
-    start: Ints,
-    end: Ints,
-) -> Ints:
-    """[2, spans]: trimmed spans widened over the marks that close what they opened."""
+def _close(kind: Hashes, sentence_of: Ints, leading_noun: Flags, start: Ints, end: Ints) -> Ints:
+    """[2, spans]: trimmed spans widened over the marks that close what they opened.
+
+    A noun phrase before its verb keeps a closing comma. Elsewhere the treebanks differ.
+    """
     settled = np.empty((2, len(start)), np.int32)
     for row in range(len(start)):
         first, last, sentence = start[row], end[row], sentence_of[start[row]]
-        unclosed = unopened = 0
-        comma = -1  # the latest that no conjunction follows, as in a list
+        unclosed = unopened = commas = 0
         for word in range(first, last):
             if kind[word] == facets.OPENING:
                 unclosed += 1
@@ -90,29 +78,18 @@ def _close(
                 unclosed -= 1
             elif kind[word] == facets.CLOSING:
                 unopened += 1
-            elif kind[word] == facets.COMMA_MARK and _sets_off(forest, bare, word, last):
-                comma = word
-            elif kind[word] == facets.CONJUNCTION and comma == word - 1:
-                comma = -1
+            elif kind[word] == facets.COMMA_MARK:
+                commas += 1
         while unopened and first and sentence_of[first - 1] == sentence:
             if kind[first - 1] != facets.OPENING:
                 break
             first, unopened = first - 1, unopened - 1
-        word = last
-        while word < len(kind) and sentence_of[word] == sentence and is_punctuation[word]:
-            if unclosed and kind[word] == facets.CLOSING:
-                last, unclosed = word + 1, unclosed - 1
-            elif comma >= 0 and kind[word] == facets.COMMA_MARK and word == last:
-                last, comma = word + 1, -1
-            word += 1
+        while last < len(kind) and sentence_of[last] == sentence:
+            if unclosed and kind[last] == facets.CLOSING:
+                last, unclosed = last + 1, unclosed - 1
+            elif commas and leading_noun[row] and kind[last] == facets.COMMA_MARK:
+                last, commas, unclosed = last + 1, 0, 0
+            else:
+                break
         settled[0, row], settled[1, row] = first, last
     return settled
-
-
-@kernel
-def _sets_off(forest: Forest, bare: Hashes, comma: int, end: int) -> bool:
-    """Whether a comma parts a noun phrase from a modifier that runs up to `end`."""
-    node = forest.leaf[comma]
-    while forest.start[node] >= comma or forest.end[node] <= comma + 1:
-        node = forest.parent[node]
-    return bool(bare[node] == facets.NOUN_PHRASE and forest.end[node] >= end)

@@ -1,6 +1,5 @@
 """Features written out as the paper prints them, for debugging and for explanations."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
@@ -41,7 +40,7 @@ def spell_template(template: str, columns: Mapping[str, str]) -> str | None:
 
 def name_template(template: str, step: Step) -> str:
     """The paper's number and name for one of its templates, and the columns for one of ours."""
-    columns = " & ".join(re.sub("_", " ", name) for name in template.split())
+    columns = " & ".join(name.replace("_", " ") for name in template.split())
     for feature in PAPER:
         if step in feature.steps and template in feature.templates:
             which = f" ({columns})" if len(feature.templates) > 1 else ""

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from brutus.core.arrays import Flags, Hashes, Ints, kernel
 
 ABSENT = np.uint64(0)  # the symbol of "": a feature that reads it does not fire
-MARKS: dict[int, str] = {}  # the spellings of the symbols that no sentence supplies
+MARKS = {0: ""}  # the spellings of the symbols that no sentence supplies
 _CACHED = 1 << 17
 
 Facets = NDArray[np.void]  # a structured array with a symbol in each field

@@ -16,7 +16,6 @@ from brutus.features.symbols import (
     Column,
     Sequences,
     marks,
-    numbers,
     symbols,
 )
 
@@ -171,6 +170,5 @@ def _relation_columns(dependencies: Relations, verbs: Ints) -> dict[str, Column]
     return {
         "verb_relation": own,
         "relations": distinct,
-        "relation_count": numbers(np.bincount(row, minlength=len(verbs))) * (own != ABSENT),
         **{f"any_relation{number}": each[number - 1] for number in RELATIONS},
     }

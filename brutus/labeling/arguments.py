@@ -7,15 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from brutus.core.arrays import Ints
-from brutus.core.propositions import base_role
+from brutus.core.propositions import base_role, is_core
 from brutus.features.batch import Batch
 from brutus.features.edges import settle_edges
 from brutus.features.extraction import Features
 from brutus.labeling.decoding import Options, allowed_roles, decode
+from brutus.labeling.quotations import wrapped_quotations
 from brutus.labeling.scoring import RoleScores, log_odds, sigmoid
 from brutus.model.model import Calibration, Model
 
 _LEAST_PROBABILITY = 0.1  # a role below this is not worth its risk, even if no other is left
+_LIGHT_VERB_NOUN = "ARGM-PRR"  # PropBank marks only "walk" in "took a long walk"
 
 
 class Selection(NamedTuple):
@@ -23,6 +25,8 @@ class Selection(NamedTuple):
 
     candidate: Ints
     role: list[str]
+    start: Ints
+    end: Ints
     probability: NDArray[np.float64]  # before calibration
 
 
@@ -48,19 +52,33 @@ def select(
     probabilities = share * scores.argument[likely, None]
     row, role = np.nonzero(probabilities >= _LEAST_PROBABILITY)
     candidate = likely[row]
+    verb, word, start, end = (values[candidate] for values in candidates)
+    alone = np.array([name == _LIGHT_VERB_NOUN for name in model.roles])[role]
     options = Options(
-        candidates.verb[candidate],
+        verb,
         role.astype(np.int32),
-        candidates.start[candidate],
-        candidates.end[candidate],
+        np.where(alone, word, start),
+        np.where(alone, word + 1, end),
         np.log(share[row, role]) + log_odds(scores.argument[candidate]),
     )
     chosen = decode(options, model.roles, features.verbs, allowed)
+    roles = [model.roles[index] for index in role[chosen].tolist()]
     return Selection(
         candidate[chosen].astype(np.int32),
-        [model.roles[index] for index in role[chosen].tolist()],
+        _agreeing(roles, verb[chosen], options.start[chosen], options.end[chosen]),
+        options.start[chosen],
+        options.end[chosen],
         probabilities[row, role][chosen],
     )
+
+
+def _agreeing(roles: list[str], verb: Ints, start: Ints, end: Ints) -> list[str]:
+    """The roles, with each relative pronoun's made that of the core argument just before it."""
+    for at in range(1, len(roles)):
+        if roles[at].startswith("R-") and is_core(roles[at][2:]) and is_core(roles[at - 1]):
+            follows = verb[at] == verb[at - 1] and start[at] - end[at - 1] <= 1  # a comma at most
+            roles[at] = f"R-{roles[at - 1]}" if follows else roles[at]
+    return roles
 
 
 def calibrated(calibration: Calibration, probability: np.ndarray) -> NDArray[np.float64]:
@@ -91,4 +109,27 @@ def join_pieces(batch: Batch, verbs: Ints, arguments: Arguments) -> Arguments:
         floor[follows] = end[follows - 1]
         start[joined] = np.maximum(settled[0], floor[joined])
     roles = [role[at] for at in first.tolist()]
-    return Arguments(verb, roles, start, end, np.minimum.reduceat(confidence, first))
+    whole = Arguments(verb, roles, start, end, np.minimum.reduceat(confidence, first))
+    return with_quotations(batch, verbs, whole)
+
+
+def with_quotations(batch: Batch, verbs: Ints, arguments: Arguments) -> Arguments:
+    """Make a quotation round its verb `ARG1` and `C-ARG1`, in place of whatever lay in it."""
+    quotations = wrapped_quotations(batch, verbs)
+    if not (quotations and arguments.role):
+        return arguments
+    rows = list(zip(*arguments, strict=True))
+    for verb, (left, right) in reversed(quotations.items()):
+        first, last = np.searchsorted(arguments.verb, [verb, verb + 1])
+        aside = [
+            (*row[:3], min(row[3], right[0]), row[4])
+            for row in rows[first:last]
+            if left[1] <= row[2] < right[0]
+        ]
+        if aside and all(base_role(row[1]) != "ARG1" for row in aside):
+            confidence = min(row[4] for row in rows[first:last])
+            halves = (verb, "ARG1", *left, confidence), (verb, "C-ARG1", *right, confidence)
+            rows[first:last] = halves[0], *aside, halves[1]
+    verb_of, roles, *edges, confidences = zip(*rows, strict=True)
+    start, end = np.array(edges, np.int32)
+    return Arguments(np.array(verb_of, np.int32), list(roles), start, end, np.array(confidences))

@@ -13,6 +13,7 @@ from brutus.features.batch import Batch
 _VERB_PHRASE = re.compile(r"S\[(b|ng|pt|pss|to)\]\\NP")
 _OBJECT = re.compile(r"NP?(\[\w+\])?|PP|S\[(ng|adj)\]\\NP")
 _AUXILIARIES = frozenset({"be", "have", "do"})
+_FUNCTION_TAGS = frozenset({"IN", "TO", "POS", "WRB", "RP"})  # and whatever takes a bare noun
 _MOST_FUNCTION_WORDS = 8  # in a row, as in "that it will not have been"
 
 
@@ -29,6 +30,8 @@ class HeadFinder:
 
     def content(self, start: int, end: int, lemmas: Sequence[str]) -> tuple[list[int], str | None]:
         """The content word of each conjunct, and the preposition that leads to the first."""
+        if end - start == 1:
+            return [start], None
         head = self.head(start, end)
         node, first_head = self._batch.phrase[head], self._replay.first_head
         conjuncts = self._replay.heads[first_head[node] : first_head[node + 1]].tolist()
@@ -63,7 +66,7 @@ class HeadFinder:
     def _complements(self, word: int, lemma: str, start: int, end: int) -> list[int]:
         """The heads that a function word passes its place to; none for a content word."""
         tag = self._batch.tags[word]
-        if tag.startswith(("NN", "PRP", "CD", "JJ")):
+        if tag.startswith(("NN", "PRP", "CD")):
             return []
         category = self._batch.describe(word)
         taken = category.arguments
@@ -72,7 +75,7 @@ class HeadFinder:
         slot = len(taken)
         if tag == "MD" or lemma in _AUXILIARIES:
             slot = next((at + 1 for at, t in enumerate(taken) if _VERB_PHRASE.fullmatch(t)), 0)
-        elif tag not in ("IN", "TO", "POS", "WRB", "RP") and not self._governs(word):
+        elif not (tag in _FUNCTION_TAGS or taken[-1] == "N" or self._governs(word)):
             return []
         replay = self._replay
         links = slice(replay.first_dependency[word], replay.first_dependency[word + 1])

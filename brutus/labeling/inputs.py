@@ -100,7 +100,14 @@ def candidate_rows(features: Features) -> Rows:
     return Rows(features.candidates.verb, features.of_verb, features.of_word, features.measures)
 
 
-def spell_mapped_roles(mapping: str) -> tuple[str, ...]:
+def spell_predictions(sense: Sense, mapping: str, columns: Mapping[str, str]) -> dict[str, str]:
+    """What `with_senses` and `with_mappings` add to one candidate's spelt columns."""
+    by_slot = dict(zip(map(str, SLOTS), _mapped_roles(mapping), strict=True))
+    role = by_slot.get(columns["slot"], "none")
+    return {"roleset": sense.roleset, "frame": sense.frame, "mapping": mapping, "mapped_role": role}
+
+
+def _mapped_roles(mapping: str) -> tuple[str, ...]:
     """The role of each slot."""
     roles = [mapping] * len(SLOTS) if mapping == UNKNOWN_MAPPING else mapping_roles(mapping)
     return tuple([*roles, *[NO_ROLE] * len(SLOTS)][: len(SLOTS)])
@@ -120,6 +127,6 @@ _read_senses = facet_reader(
     ("roleset", "rarity", "frame", "particle"),
 )
 _read_mappings = facet_reader(
-    lambda mapping: (mapping, *spell_mapped_roles(mapping)),
+    lambda mapping: (mapping, *_mapped_roles(mapping)),
     ("mapping", *(f"slot{number}" for number in SLOTS)),
 )

@@ -57,7 +57,7 @@ def find_verbs(
         for word in possible[first[index] : first[index + 1]].tolist():
             lemma = _lemma(model, batch, word)
             is_verb = tagged[word] or lemma in model.lexicon.verbs
-            if is_verb and not _is_auxiliary(batch, word, lemma):
+            if is_verb and not (_is_auxiliary(batch, word, lemma) or _is_name(batch, word)):
                 found.append((word, lemma, False))
     return Verbs(
         np.array([word for word, _, _ in found], np.int32),
@@ -73,6 +73,13 @@ def _lemma(model: Model, batch: Batch, word: int) -> str:
     if tag.startswith("VB"):
         return model.lexicon.lemma(spelling, tag)
     return model.lexicon.verb_lemma(spelling, tag)
+
+
+def _is_name(batch: Batch, word: int) -> bool:
+    """Whether it is part of one, as in "the Performing Arts Center"."""
+    inner = batch.sentence_start[word] < word < batch.sentence_end[word] - 1
+    named = batch.words[word].istitle() and inner and batch.tags[word + 1].startswith("NNP")
+    return bool(named) and batch.describe(word).bare == "N/N"
 
 
 def _is_auxiliary(batch: Batch, word: int, lemma: str) -> bool:

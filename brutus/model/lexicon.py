@@ -40,7 +40,12 @@ class Lexicon(msgspec.Struct, dict=True):
     def senses(self, lemma: str) -> tuple[Sense, ...]:
         return self.verbs.get(lemma) or (Sense(f"{lemma}.01"),)
 
-    def sense(self, roleset: str) -> Sense:
+    @cached_property
+    def sense(self) -> Callable[[str], Sense]:
+        """What is known of a roleset, which may be nothing."""
+        return lru_cache(1 << 14)(self._sense)
+
+    def _sense(self, roleset: str) -> Sense:
         own = self.verbs.get(lemma_of(roleset), ())
         return next((sense for sense in own if sense.roleset == roleset), None) or Sense(roleset)
 
@@ -72,11 +77,7 @@ class Lexicon(msgspec.Struct, dict=True):
         stems = verb_stems(word)
         inflected = tag.startswith("VB") and tag not in _UNINFLECTED
         stems.insert(len(stems) if inflected else 0, word)
-        known_stems = [stem for stem in stems if stem in self.verbs]
-        if known_stems:
-            return known_stems[0]
-        irregular = stems[-1] in ("be", "have")
-        return stems[-1] if irregular else stems[0]
+        return next((stem for stem in stems if stem in self.verbs), stems[0])
 
 
 def _lower(word: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -43,7 +44,7 @@ class Model:
     files: tuple[str, ...] = ()  # within the folder, `model.json` last
     fingerprint: str = ""  # of `model.json`, which holds every other file's checksum
 
-    @property
+    @cached_property
     def views(self) -> frozenset[View]:
         return frozenset(self.description.views)
 
@@ -51,7 +52,7 @@ class Model:
     def roles(self) -> tuple[str, ...]:
         return self.description.roles
 
-    @property
+    @cached_property
     def parser_folder(self) -> Path | None:
         has_parser = any(name.startswith("parser/") for name in self.files)
         return self.folder / "parser" if self.folder and has_parser else None

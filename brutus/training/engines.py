@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 from brutus.core.arrays import Floats, Ints
 
-_TOLERANCE = 1e-5  # on the mean gradient; a tighter one moves no score
+_TOLERANCE = 1e-4  # on the largest mean gradient
 
 
 class Engine(Protocol):

@@ -137,6 +137,10 @@ def _common_roles(gold: np.ndarray, least_share: float) -> tuple[str, ...]:
     counts = Counter(role for role in gold if role)
     if not counts:
         raise BrutusError("the feature records hold no argument: convert a treebank with its roles")
+    if counts.total() == len(gold):
+        raise BrutusError(
+            "every candidate word in the feature records is an argument: add more data"
+        )
     least = least_share * counts.total()
     return tuple(sorted(role for role, n in counts.items() if n >= least or is_core(role)))
 

@@ -22,7 +22,8 @@ class Fitter:
 
     def binary(self, templates: Sequence[str], rows: Rows, holds: Flags, variance: float) -> Maxent:
         features = rows.hashed(templates)
-        return self._binary(templates, rows, features, self._common(features), holds, variance)
+        keys = self._common(features, self.settings.max_identifier_features)
+        return self._binary(templates, rows, features, keys, holds, variance)
 
     def choice(
         self, templates: Sequence[str], menu: Menu, answers: np.ndarray, variance: float

@@ -24,6 +24,7 @@ class FitSettings(Settings, frozen=True):
     iterations: Count = 500  # of L-BFGS, at most
     folds: Annotated[int, Meta(ge=2)] = 3  # for the mappings that the labeler trains on
     min_feature_count: Count = 3
-    max_labeler_features: Count = 120_000  # the commonest are kept; each has a weight per role
+    max_identifier_features: Count = 300_000  # the commonest are kept
+    max_labeler_features: Count = 120_000  # each has a weight per role
     min_role_share: Annotated[float, Meta(ge=0, lt=1)] = 0.0003  # rarer roles are never predicted
     held_out: Annotated[int, Meta(ge=0)] = 1500  # verbs that calibrate confidence; 5% at most

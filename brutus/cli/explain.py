@@ -1,0 +1,118 @@
+"""Show why a sentence got its labels.
+
+Prints the derivation, each verb's predicted argument mapping, and the features that weighed most
+for each argument. Weights are in log-odds, and numbered features are the paper's.
+"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from brutus.core.documents import Document, Entry, Reject
+from brutus.core.errors import InputError, SettingsError
+from brutus.core.trees import Tree
+
+if TYPE_CHECKING:
+    from brutus.labeling.explanation import ExplainedVerb, Reason
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = """\
+examples:
+  brutus explain "The car that Robin fixed broke down."
+  brutus explain --input parses.auto --top 3"""
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("text", nargs="?", metavar="SENTENCE", help="the text, in quotes")
+    source.add_argument("--input", metavar="URI", help="a file of text or of CCG derivations")
+    add = parser.add_argument
+    add("--model", metavar="M", help="a name, folder or URI (default: news; ccg for derivations)")
+    add("--top", type=int, default=4, metavar="N", help="features per decision (default: 4)")
+
+
+def run(arguments: Namespace) -> int:
+    from brutus.labeling.explanation import explain
+    from brutus.model.folder import load_model
+    from brutus.pipeline.parsing import pieces_of
+    from brutus.pipeline.passages import passages_of
+    from brutus.pipeline.stream import default_model
+
+    if arguments.top < 1:
+        raise SettingsError("--top must be at least 1")
+    load = cache(load_model)
+    for document in _documents(arguments):
+        model = load(arguments.model or default_model(document))
+        for passage in passages_of(document, presplit=False):
+            for first, sentence, predicates, evidence in pieces_of(passage, model):
+                words = passage.sentence.words[first : first + len(sentence.words)]
+                lines = [" ".join(words), ""]
+                if sentence.derivation:
+                    lines += _draw(sentence.derivation, words)
+                verbs = explain(model, sentence, predicates, evidence)
+                for verb in verbs:
+                    lines += _describe(verb, words, sentence.derivation, arguments.top)
+                if not verbs:
+                    lines += ["", "No verb here has a roleset."]
+                print(*map(_printable, lines), "", sep="\n")
+    return 0
+
+
+def _documents(arguments: Namespace) -> Iterator[Document]:
+    from brutus.core.settings.reading import ReadSettings
+    from brutus.formats.fields import text_document
+    from brutus.formats.sources import read_uri
+
+    entries: Iterable[Entry]
+    if arguments.input:
+        entries = read_uri(arguments.input, ReadSettings())
+    elif (arguments.text or "").strip():
+        entries = [text_document("the sentence", 0, "", arguments.text)]
+    else:
+        raise SettingsError("the sentence is empty")
+    for entry in entries:
+        if isinstance(entry, Reject):
+            raise InputError(entry.source, entry.line, entry.cause)
+        if isinstance(entry, Document):
+            yield entry
+
+
+def _draw(derivation: Tree, words: Sequence[str]) -> Iterator[str]:
+    """One node a line, from the root down."""
+    children, spans = list(derivation.children()), derivation.spans()
+    waiting = [(len(children) - 1, "", "")]
+    while waiting:
+        node, branch, trunk = waiting.pop()
+        word = "" if children[node] else f"  {words[spans[node][0]]}"
+        yield f"{branch}{derivation.labels[node]}{word}"
+        for place, child in enumerate(reversed(children[node])):
+            waiting.append(
+                (child, trunk + ("├ " if place else "└ "), trunk + ("│ " if place else "  "))
+            )
+
+
+def _describe(
+    verb: ExplainedVerb, words: Sequence[str], derivation: Tree | None, top: int
+) -> Iterator[str]:
+    category = derivation.leaves()[verb.token] if derivation else ""
+    yield ""
+    yield f"{words[verb.token]}: {verb.roleset}  {category}  mapping {verb.mapping}"
+    for role, start, end, confidence, grounds in verb.arguments:
+        yield f"  {role}: {' '.join(words[start:end])}  (confidence {confidence:.2f})"
+        if grounds is None:
+            yield "    No headword decided this span: it is half a quotation, or the encoder's."
+            continue
+        yield f'    Why "{words[grounds.headword]}" heads an argument:'
+        yield from _weighed(grounds.identified[:top])
+        yield f"    Why {role}" + (f" and not {grounds.rival}:" if grounds.rival else ":")
+        yield from _weighed(grounds.labelled[:top])
+
+
+def _weighed(reasons: Sequence[Reason]) -> Iterator[str]:
+    return (f"      {weight:+.2f}  {feature} = {value}" for feature, value, weight in reasons)
+
+
+def _printable(line: str) -> str:
+    """Without the control characters by which a text could steer the terminal."""
+    return "".join(character if character.isprintable() else " " for character in line)

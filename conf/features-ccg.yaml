@@ -1,0 +1,2 @@
+# Every feature that needs only a derivation, as in the bundled ccg model.
+features: [ccg, parg, mapping, conjunctions, frames]

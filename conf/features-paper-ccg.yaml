@@ -1,0 +1,2 @@
+# The paper's system with CCG features only.
+features: [ccg, parg, mapping]

@@ -1,0 +1,2 @@
+# The paper's system without the argument mapping model.
+features: [ccg, parg, cfg, dependencies]
