@@ -73,7 +73,7 @@ def write_output(
             conllup.write_conllup(rows, stream)
         case "html":
             sentences = (
-                (row, parse and parse.derivation)
+                (row, parse.derivation if parse else None)
                 for batch, parses in batches
                 for row, parse in zip_longest(records.record_dicts(batch), parses)
             )

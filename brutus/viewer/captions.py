@@ -17,7 +17,7 @@ def verb_notes(record: Record, proposition: Record) -> str:
         proposition["modal"] and f'modal "{proposition["modal"]}"',
         parent is not None and f'under "{record["tokens"][parent]["text"]}"',
     ]
-    return ", ".join(filter(None, notes))
+    return ", ".join(note for note in notes if note)
 
 
 def role_family(role: str) -> str:
