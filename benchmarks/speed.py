@@ -27,6 +27,10 @@ OTHER_ROWS = ("length", "cores", "command", "python", "job", "dataframe", "forma
 Rows = Iterator[tuple[str, str, str]]  # what was measured, the result, and the target
 
 
+class RowError(Exception):
+    """One row cannot be measured. The others still are."""
+
+
 class Bench:
     def __init__(self, folder: Path, peer_batches: int) -> None:
         self.folder, self.peer_batches = folder, peer_batches
@@ -35,7 +39,7 @@ class Bench:
         """A command's seconds and the last line that it printed."""
         pinned = sorted(os.sched_getaffinity(0))[:cores]
         if len(pinned) < cores:
-            sys.exit(f"this row needs {cores} cores; leave it out with --only")
+            raise RowError(f"it needs {cores} cores")
         environment = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
         environment |= {"PYSPARK_PYTHON": sys.executable, "SPARK_LOCAL_IP": "127.0.0.1"}
         with (self.folder / "printed").open("w") as printed:
@@ -50,7 +54,7 @@ class Bench:
             )
             seconds = time.perf_counter() - begun
         if done.returncode:
-            sys.exit(f"{done.args} failed:\n{done.stderr[-3000:]}")
+            raise RowError(f"{done.args} failed:\n{done.stderr[-3000:]}")
         return seconds, (self.folder / "printed").read_text().strip().rpartition("\n")[2]
 
     def probe(self, name: str, *arguments: object, cores: int = 1) -> dict[str, float]:
@@ -126,6 +130,8 @@ class Bench:
         yield "Time a word, 100-word sentences against 20", f"{short / long:.2f} times", "2.5"
 
     def cores(self) -> Rows:
+        if self.raw["words"] < 50_000:
+            raise RowError("small input stays in one process; pass --words 50000 or more")
         ratio = self.probe("pool", cores=2)["rate"] / self.raw["rate"]
         yield "Two cores against one", f"{ratio:.2f} times", "1.8"
 
@@ -182,12 +188,17 @@ def main() -> None:
         parser.error(f"{arguments.abc} holds no rural.txt; name the folder corpora/abc")
     wanted = {*(arguments.only or rows), *MAIN_ROWS * ("main" in (arguments.only or ()))}
     print(f"Processor: {processor()}\n\n| | Measured | Target |\n|---|---|---|")
+    failures = []
     with tempfile.TemporaryDirectory() as folder:
         write_inputs(list(articles(arguments.abc, arguments.words)), Path(folder))
         bench = Bench(Path(folder), arguments.peer_batches)
         for name in filter(wanted.__contains__, rows):
-            for row in getattr(bench, name)():
-                print("| " + " | ".join(row) + " |", flush=True)
+            try:
+                for row in getattr(bench, name)():
+                    print("| " + " | ".join(row) + " |", flush=True)
+            except RowError as error:
+                failures.append(f"{name} was not measured: {error}")
+    sys.exit("\n".join(failures) or None)
 
 
 if __name__ == "__main__":

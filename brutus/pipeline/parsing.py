@@ -39,21 +39,22 @@ class Piece(NamedTuple):
 
 def pieces_of(passage: Passage, model: Model) -> list[Piece]:
     given, predicates = passage.sentence, passage.document.predicates
+    folder = model.parser_folder
     if len(given.words) > MAX_SENTENCE_WORDS:
         cause = f"the sentence is over the limit of {MAX_SENTENCE_WORDS:,} words; split it"
         raise InputError(passage.document.source, passage.document.line, cause)
     if given.dependencies and not _knows(model, given.dependencies.relations):
-        if not model.parser_folder:
+        if not folder:
             raise ModelError(
                 f"{passage.document.source}: the model {model.name} learnt another dependency "
                 "scheme than this input's; give it the scheme it learnt, or train a model on yours"
             )
         given = replace(given, dependencies=None)
     missing = model.views - given.views
-    weighs_evidence = "chooser" in model.steps and model.parser_folder
+    weighs_evidence = "chooser" in model.steps and folder
     if not (missing or weighs_evidence) or not given.words:
         return [Piece(0, given, predicates)]
-    if not model.parser_folder:
+    if not folder:
         views = sorted(missing)
         raise ModelError(
             f"{passage.document.source}: the model {model.name} needs the {' and '.join(views)} "
@@ -62,7 +63,7 @@ def pieces_of(passage: Passage, model: Model) -> list[Piece]:
         )
     from brutus.parser.parser import MAX_WORDS  # ONNX Runtime is slow to import
 
-    parser = _parser(model.parser_folder, model.fingerprint)
+    parser = _parser(folder, model.fingerprint)
     words = [plain(word) for word in given.words]
     if len(words) <= MAX_WORDS:
         parse = parser.parse(words)
