@@ -4,7 +4,7 @@ from brutus.ccg.categories import Atom, parse
 from brutus.convert.categories import DECLARATIVE, NP, own_category
 from brutus.convert.complements import mark_complements, mark_object, standing
 from brutus.convert.heads import find_head
-from brutus.convert.phrases import ADJECTIVES, CLAUSES, VERBS, WH_PHRASES, Phrase, names
+from brutus.convert.phrases import ADJECTIVES, ADVERBS, CLAUSES, VERBS, WH_PHRASES, Phrase, names
 
 _OBJECTS = CLAUSES | names("NP PP SBAR ADJP ADVP VP UCP FRAG QP NML WHNP")
 _QUOTATIONS = CLAUSES | {"FRAG"}
@@ -49,12 +49,14 @@ def _wh_phrase(phrase: Phrase) -> None:
         child.is_argument = child.label in ("IN", "TO", "NP")
         if child.label in ("IN", "TO"):
             child.wanted = parse(r"(NP\NP)/NP")
-    for child in right[:1]:
-        child.is_argument = child.label in ADJECTIVES | names("RB ADVP PP NP")
+    if right and phrase.head_word.label == "WRB":
+        right[0].is_argument = right[0].label in ADJECTIVES | ADVERBS
 
 
 def _preposition(phrase: Phrase, head: Phrase) -> None:
     """Prepositions, complementizers and wh-phrases take what follows them."""
+    if head.label == "S" and head.has_subject:
+        _mend_finite_verbs(head, head)
     if head.label in CLAUSES or (head.label == phrase.label == "SBAR"):
         return
     left, right = _sides(phrase)
@@ -64,19 +66,31 @@ def _preposition(phrase: Phrase, head: Phrase) -> None:
     likely = [c for c in objects if c.label in (("NP", "S") if phrase.label == "PP" else CLAUSES)]
     for child in (likely or objects or ([] if head.children else right))[:1]:
         mark_object(child)
+        if phrase.label == "SBAR" and child.has_subject:
+            _mend_finite_verbs(child, head)
     if left and left[0].label == "NP" and not head.children:  # "two days after the vote"
         left[0].is_argument = True
+
+
+def _mend_finite_verbs(clause: Phrase, opener: Phrase) -> None:
+    """The clause in "that rates worried him" is finite whatever its tags, as is a subjunctive."""
+    absolute = opener.word in ("with", "without", "") and opener.label == "IN"
+    for verb in clause.heads:
+        if verb.label == "VB" or (verb.label == "VBN" and not absolute):
+            verb.form = "dcl"
 
 
 def _adjective(phrase: Phrase, head: Phrase) -> None:
     left, right = _sides(phrase)
     if left and left[0].label == "NP":  # "61 years old"
         left[0].is_argument = True
-    if not right or (head.children and not head.is_coordination):
+    if not right:
         return
     child = right[0]
     compares = child.head_word.word in ("than", "as") or head.label in ("JJR", "RBR")
-    if not compares and standing(child, phrase) != "adverbial":
+    if phrase.label == "ADJP" and child.head_word.label == "TO" and child.label != "PP":
+        child.is_argument = True
+    elif not compares and head.label != phrase.label and standing(child, phrase) != "adverbial":
         clauses = ("S", "SBAR") if phrase.label == "ADJP" else ()
         child.is_argument = child.label in ("PP", "NP", *clauses)
 
@@ -115,7 +129,7 @@ def _mark_subject(subject: Phrase | None) -> None:
 
 
 def _quotation(phrase: Phrase, predicate: Phrase, subject: Phrase) -> None:
-    """ "Rates rose, she said": the quotation is the verb's argument, on its left."""
+    """In "Rates rose, she said" the quotation is the verb's argument, on its left."""
     first, last = phrase.children.index(subject), phrase.children.index(predicate)
     quotations = [
         child
@@ -125,7 +139,8 @@ def _quotation(phrase: Phrase, predicate: Phrase, subject: Phrase) -> None:
     if not quotations:
         return
     has_auxiliary = any(child.label == "VP" for child in predicate.children)
-    if has_auxiliary or predicate.head_index > 0 or last > first + 1:
+    plain = own_category(quotations[-1]) == DECLARATIVE or not predicate.arguments
+    if has_auxiliary or predicate.head_index > 0 or last > first + 1 or not plain:
         # "she has also said" lacks a clause, as a parenthetical does.
         phrase.group(first, last, "S", predicate).functions = {"PRN"}
         phrase.head = quotations[-1]
@@ -137,7 +152,8 @@ def _quotation(phrase: Phrase, predicate: Phrase, subject: Phrase) -> None:
 def _is_quoted(clause: Phrase, phrase: Phrase) -> bool:
     kind = standing(clause, phrase)
     if kind == "unknown":
-        return "TPC" in clause.functions
+        said = not innermost_verb_phrase(phrase).arguments
+        return "TPC" in clause.functions or (said and own_category(clause) == DECLARATIVE)
     return kind == "core"
 
 
@@ -154,8 +170,7 @@ def _split_small_clauses(phrase: Phrase) -> None:
         if clause.label != "S" or head is None or clause.is_coordination:
             continue
         finite = head.label == "VP" and own_category(clause) == DECLARATIVE
-        subjunctive = phrase.label == "SBAR" and own_category(clause) == Atom("S", "b")
-        if any(child.is_subject for child in clause.children) and not (finite or subjunctive):
+        if any(child.is_subject for child in clause.children) and not finite:
             head.is_argument = True
             phrase.splice(clause)
 
@@ -172,9 +187,10 @@ def _attach_punctuation(phrase: Phrase) -> None:
             continue
         if child.label == "PRN" and child.head and child.head_index > 0:
             _let_mark_govern(child, child.children[child.head_index - 1], child.head)
-        if at - 1 > phrase.head_index and (mark := children[at - 1]).punctuation:
-            if _governs(mark, child) or phrase.label == "NP":
-                _let_mark_govern(phrase.group(at - 1, at, "PRN", child), mark, child)
+        mark = children[at - 1]
+        follows_mark = at - 1 > phrase.head_index and mark.punctuation
+        if follows_mark and (phrase.label == "NP" or _governs(mark, child)):
+            _let_mark_govern(phrase.group(at - 1, at, "PRN", child), mark, child)
 
 
 def _governs(mark: Phrase, phrase: Phrase) -> bool:

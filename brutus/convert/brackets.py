@@ -56,7 +56,7 @@ def _is_plain_compound(child: Phrase, parent: Phrase) -> bool:
 
 
 def _group_amounts(phrase: Phrase) -> None:
-    """ "$ 5 million", "May 5", "more than" and "at least" are each a head and its argument."""
+    """Make a head and its argument of "$ 5 million", "May 5", "more than" and "at least"."""
     children = phrase.children
     for at in reversed(range(len(children) - 1)):
         first, second = children[at : at + 2]
@@ -104,9 +104,9 @@ def _head_noun(content: list[Phrase]) -> Phrase | None:
     """None for a pronoun, and for a phrase that is built on a smaller NP."""
     core: list[Phrase] = []
     for child in content:
-        if core and child.label in _POSTMODIFIERS:
-            if not _is_determiner(core[-1]) or child is content[-1]:
-                break
+        premodifies = not core or (_is_determiner(core[-1]) and child is not content[-1])
+        if child.label in _POSTMODIFIERS and not premodifies:
+            break
         core.append(child)
     nouns = [child for child in core if child.label in NOUNS]
     phrases = [child for child in core if child.label in ("NP", "WHNP", "PRP")]
@@ -130,7 +130,7 @@ def _is_determiner(phrase: Phrase) -> bool:
 
 
 def _is_noun_complement(phrase: Phrase) -> bool:
-    """ "the fact that it rained" and "a plan to leave"."""
+    """As in "the fact that it rained" and "a plan to leave"."""
     if phrase.label == "SBAR":
         opener = phrase.children[0]
         return opener.label == "IN" and opener.word in ("that", "whether", "")
@@ -138,7 +138,7 @@ def _is_noun_complement(phrase: Phrase) -> bool:
 
 
 def _nest_prepositions(phrase: Phrase) -> None:
-    """ "because of rain" is "because" and a PP."""
+    """Split "because of rain" into "because" and a PP."""
     children = phrase.children
     for at in reversed(range(1, len(children) - 1)):
         if children[at].label in PREPOSITIONS and children[at - 1].label in PREPOSITIONS | VERBS:

@@ -35,6 +35,8 @@ def own_category(phrase: Phrase) -> Category:
 
 def _category_when_whole(phrase: Phrase) -> Category:
     head = phrase.head
+    if mark := phrase.head_word.punctuation:
+        return parse(mark)  # there is nothing but punctuation
     if phrase.label in _BY_LABEL:
         return _BY_LABEL[phrase.label]
     if head is None:

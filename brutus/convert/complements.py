@@ -39,7 +39,7 @@ def mark_complements(phrase: Phrase) -> None:
     """Mark what follows the verb that heads `phrase`."""
     verb = phrase.head_word
     for child in phrase.children[phrase.head_index + 1 :]:
-        child.is_argument = _is_complement(child, phrase)
+        child.is_argument = _is_complement(child, phrase) and _has_room(phrase, child)
         if child.is_argument and child.label == "VP":
             _impose_form(verb, child)
         elif child.is_argument and _is_free_relative(child) and verb.lemma not in _ASKING_VERBS:
@@ -69,6 +69,15 @@ def _is_complement(child: Phrase, phrase: Phrase) -> bool:
     if label in ("INTJ", "X"):
         return kind == "core"
     return label in CLAUSES | names("NP ADJP SBAR UCP FRAG QP")
+
+
+def _has_room(phrase: Phrase, child: Phrase) -> bool:
+    """A verb takes three complements at most. A clause is normally the last of them."""
+    earlier = [sister for sister in phrase.arguments if sister is not child]
+    if any(sister.label == "VP" for sister in earlier):
+        return False
+    clauses = [sister for sister in earlier if sister.label in CLAUSES | {"SBAR"}]
+    return len(earlier) < 3 and (not clauses or standing(child, phrase) == "core")
 
 
 def _is_agent(child: Phrase, verb: Phrase) -> bool:

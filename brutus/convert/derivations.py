@@ -20,7 +20,11 @@ from brutus.convert.coordination import is_conjunction
 from brutus.convert.phrases import CLAUSES, Phrase, names
 from brutus.core.trees import Tree
 
-_CHANGING_TYPE = CLAUSES | names("VP ADJP RRC")
+_CHANGING_TYPE = CLAUSES | names("VP ADJP RRC FRAG UCP")
+_TIMES = names(
+    "today yesterday tomorrow tonight morning evening night day week weekend month quarter year "
+    "monday tuesday wednesday thursday friday saturday sunday"
+)
 _CONJUNCTION = Atom("conj")
 
 
@@ -66,12 +70,13 @@ def _changes_type(phrase: Phrase, category: Category) -> bool:
 
 
 def _is_adverbial_noun(phrase: Phrase) -> bool:
-    """ "Monday", "last week" and "a share" are modifiers by their words' own categories."""
+    """Such as "Monday", "last week" and "a share", whose words are themselves modifiers."""
     if phrase.is_coordination or any(c.children and c.label != "N" for c in phrase.children):
         return False
     roles = [role for role in phrase.roles.values() if role.startswith("ARGM")]
     adverbial = set(roles) - {"ARGM-DIS"} or phrase.functions & ADVERBIAL - {"VOC"}
-    return bool(adverbial) or phrase.head_word.label in ("DT", "PRP")
+    temporal = phrase.words()[-1].word.removesuffix("s") in _TIMES
+    return bool(adverbial) or temporal or phrase.head_word.label in ("DT", "PRP")
 
 
 def _project(phrase: Phrase, category: Category) -> Derivation:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 
 from brutus.ccg.categories import Atom, Category, parse, target
 from brutus.convert.analysis import innermost_verb_phrase, is_reporting
@@ -25,7 +26,8 @@ def open_gaps(root: Phrase, has_traces: bool) -> None:
             for clause in phrase.arguments:
                 _after_wh_phrase(clause, head, has_traces)
         for child in phrase.children:
-            if phrase.label in ("NP", "ADJP") and _lacks_relativizer(child):
+            follows_antecedent = phrase.label == ("ADJP" if child.is_argument else "NP")
+            if follows_antecedent and _lacks_relativizer(child):
                 _open(child, NP, _evidence(child, has_traces))
             elif not child.is_argument and (child is not head) and _is_parenthetical(child):
                 _open_quotation(child.head if child.label == "PRN" and child.head else child)
@@ -42,7 +44,7 @@ def _after_wh_phrase(clause: Phrase, filler: Phrase, has_traces: bool) -> None:
 
 
 def _lacks_relativizer(phrase: Phrase) -> bool:
-    """ "the car she fixed", "a book to read" and "easy to read"."""
+    """As in "the car she fixed", "a book to read" and "easy to read"."""
     bare = phrase.label == "SBAR" and phrase.head is not None and phrase.head.label == "S"
     return bare and own_category(phrase) in (DECLARATIVE, parse(r"S[to]\NP"))
 
@@ -54,9 +56,7 @@ def _is_parenthetical(phrase: Phrase) -> bool:
 
 
 def _open_quotation(clause: Phrase) -> None:
-    host = innermost_verb_phrase(clause)
-    if clause.label == "SINV":
-        host = clause
+    host = clause if clause.label == "SINV" else innermost_verb_phrase(clause)
     _open(clause, DECLARATIVE, [lambda p: _after(p, p.arguments) if p is host else None])
 
 
@@ -73,7 +73,7 @@ def _open(clause: Phrase, missing: Category, tests: list[Test]) -> None:
         position = host.children[at - 1].end
         host.children.insert(at, Phrase("", position, position, is_argument=True, wanted=missing))
         # Nothing composes out of an adjunct, so a stranded preposition becomes an argument.
-        for parent, child in zip(path, path[1:], strict=False):
+        for parent, child in pairwise(path):
             child.is_argument = child is not parent.head and not parent.is_coordination
         clause.missing = missing
 

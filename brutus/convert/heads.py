@@ -74,6 +74,6 @@ def find_head(phrase: Phrase) -> Phrase:
 
 
 def _is_prefix(child: Phrase, phrase: Phrase) -> bool:
-    """ "co" in "co - founded", which is often tagged as a verb itself."""
+    """Such as "co" in "co - founded", which is often tagged as a verb itself."""
     after = phrase.children[phrase.children.index(child) + 1 :][:2]
     return len(after) == 2 and after[0].label == "HYPH" and after[1].label in VERBS
