@@ -12,6 +12,7 @@ from functools import partial
 from itertools import islice
 
 from brutus import storage
+from brutus.core.errors import ModelError
 from brutus.core.settings.running import RunSettings
 from brutus.corpus.attempts import attempt_task
 from brutus.corpus.cluster import Cluster
@@ -53,10 +54,12 @@ class _Driver:
                     self._finish(head)
                 elif summary := self._follow_commit(head):
                     return summary
-            except storage.MissingFileError as error:
-                # Only a later commit deletes what this head needs.
-                if not self.ledger.has_moved(head):
-                    raise self.ledger.incomplete(error) from error
+            except (storage.MissingFileError, ModelError) as error:
+                if self.ledger.has_moved(head):
+                    continue  # a later commit has deleted what this head needed
+                if isinstance(error, ModelError):
+                    raise
+                raise self.ledger.incomplete(error) from error
 
     def _finish(self, head: Head) -> None:
         ledger, plan = self.ledger, self.ledger.plan(head)

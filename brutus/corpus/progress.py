@@ -39,9 +39,8 @@ class Progress:
     def line(self) -> str:
         seconds = time.monotonic() - self._started
         done, whole = sum(self._weights[unit] for unit in self.receipts), sum(self._weights)
-        line = (
-            f"{done / max(whole, 1):.0%} done, {len(self.receipts):,}/{len(self._weights):,} units"
-        )
+        percent = 100 * done // (whole + 1) if self.left() else 100
+        line = f"{percent}% done, {len(self.receipts):,}/{len(self._weights):,} units"
         if (ours := done - self._inherited_weight) > 0:
             line += f", {count(self.counts.documents, 'document')}"
             line += f", {self.counts.words / seconds:,.0f} words/s"
@@ -82,9 +81,10 @@ def progress_line() -> Iterator[Show]:
     def show(line: str) -> None:
         nonlocal last_line, last_time
         done, last_done = line.partition(" units")[0], last_line.partition(" units")[0]
+        is_due = time.monotonic() - last_time > _SECONDS_BETWEEN_LOG_LINES
         if sys.stderr.isatty():
             print(f"\r{line}\x1b[K", end="", file=sys.stderr, flush=True)
-        elif done != last_done and time.monotonic() - last_time > _SECONDS_BETWEEN_LOG_LINES:
+        elif done != last_done and (is_due or line.startswith("100%")):
             print(line, file=sys.stderr, flush=True)
         else:
             return

@@ -30,6 +30,9 @@ def _settings(name: str) -> dict[str, str]:
     SparkContext._ensure_initialized()  # until then, SparkConf cannot see spark-submit's options
     given = SparkConf()
     settings = {key: given.get(key) or default for key, default in _DEFAULTS.items()}
+    if settings["spark.log.level"] == "OFF" and (jvm := SparkContext._jvm):
+        # The property alone takes effect only after Spark has logged its start.
+        jvm.org.apache.spark.util.Utils.setLogLevel(jvm.org.apache.logging.log4j.Level.OFF)
     if (given.get("spark.app.name") or ".py").endswith(".py"):
         settings["spark.app.name"] = f"brutus {name}"
     if local := re.fullmatch(r"local(?:\[(\*|\d+)\])?", given.get("spark.master") or ""):
@@ -41,5 +44,6 @@ def _settings(name: str) -> dict[str, str]:
 def count_cores(spark: SparkSession) -> int:
     """How many tasks can run at once, asked in a way that Spark Connect allows too."""
     with explained():
-        [last] = spark.range(1 << 16).selectExpr("spark_partition_id()").tail(1)
+        for _ in range(2):  # the first query waits for a new cluster's executors to register
+            [last] = spark.range(1 << 16).selectExpr("spark_partition_id()").tail(1)
     return int(last[0]) + 1

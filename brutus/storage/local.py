@@ -58,6 +58,8 @@ def walk(folder: str, hidden: bool, ancestors: tuple[str, ...] = ()) -> Iterator
                 yield from walk(entry.path, hidden, (*ancestors, real))
             elif entry.is_file() and (file := stat(entry.path)):
                 yield file
+            elif entry.is_symlink() and not Path(entry.path).exists():
+                yield File(entry.path, 0, "broken link")  # so that reading it reports it
 
 
 def match(folder: str, pattern: str) -> Iterator[File]:
@@ -135,6 +137,10 @@ def create(path: str, data: bytes) -> bool:
             os.link(unfinished, path)  # unlike a rename, a link never replaces
         except FileExistsError:
             return False
+        except OSError as error:
+            if error.errno not in (errno.EPERM, errno.ENOTSUP, errno.ENOSYS):
+                raise
+            raise AccessError(f"{path}: this disk has no hard links; use another, or S3") from error
         return True
 
 

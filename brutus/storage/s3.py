@@ -118,7 +118,10 @@ def stat(uri: str) -> File | None:
             head = _client().head_object(**_address(uri))
     except (MissingFileError, AccessError) as error:
         # HEAD's answers have no body. A listing tells a missing bucket from a wrong key.
-        first = next(_starting_with(uri, page_size=1), None)
+        try:
+            first = next(_starting_with(uri, page_size=1), None)
+        except AccessError:  # a policy may allow listing only inside this folder
+            first = next(_starting_with(f"{uri}/", page_size=1), None)
         if isinstance(error, AccessError) and first and first.uri == uri:
             raise
         return None
@@ -176,11 +179,17 @@ class Reader(io.RawIOBase):
         last = min(self._position + count, size) - 1
         if last < self._position:
             return b""
-        with _explained(uri):
-            answer = _client().get_object(
-                **_address(uri), IfMatch=f'"{version}"', Range=f"bytes={self._position}-{last}"
-            )
-            data: bytes = answer["Body"].read()
+        try:
+            with _explained(uri):
+                answer = _client().get_object(
+                    **_address(uri), IfMatch=f'"{version}"', Range=f"bytes={self._position}-{last}"
+                )
+                data: bytes = answer["Body"].read()
+        except AccessError:
+            if stat(uri):
+                raise
+            # S3 answers 403 for a deleted key to those who may not list the whole bucket.
+            raise MissingFileError(f"{uri}: no such file") from None
         self._position += len(data)
         return data
 

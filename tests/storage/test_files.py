@@ -95,6 +95,13 @@ def test_linked_folders_are_followed_but_not_round_a_loop(tmp_path):
     assert names(storage.list_files(tmp_path / "in"), str(tmp_path)) == ["in/b", "in/link/a"]
 
 
+def test_a_broken_link_is_not_passed_over_in_silence(tmp_path):
+    (tmp_path / "a.txt").symlink_to(tmp_path / "unmounted/a.txt")
+    [listed] = storage.list_files(tmp_path)
+    with pytest.raises(storage.MissingFileError, match=r"a\.txt"):
+        storage.open_read(listed)
+
+
 def test_a_missing_bucket_is_named(bucket):
     with pytest.raises(storage.AccessError, match="-typo/news: the bucket does not exist"):
         storage.list_files(f"{bucket}-typo/news")
