@@ -10,19 +10,24 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from brutus.core.arrays import Ints
+from brutus.core.arrays import Flags, Ints
+from brutus.core.propositions import is_core
+from brutus.features import facets
 from brutus.features.batch import Batch
+from brutus.features.edges import highest_within
 from brutus.features.extraction import Features
-from brutus.labeling.arguments import Arguments, Selection
+from brutus.features.symbols import symbol
+from brutus.labeling.arguments import Arguments, Selection, with_quotations
 from brutus.labeling.decoding import Options, allowed_roles, decode
 from brutus.labeling.pairs import Pairs
 from brutus.labeling.scoring import Choices, score, sigmoid
 from brutus.model.model import Model
 from brutus.parser.evidence import Evidence
 
-# An argument raises the expected F1 when its probability is above about half of that F1.
-WORTHWHILE = 0.36
+# An argument raises the expected F1 when its probability is nearly half of that F1.
+WORTHWHILE = 0.3
 ENCODER_WEIGHT = 1.0  # of its roleset scores, beside the roleset model's log-probabilities
+_CLAUSE = np.uint64(symbol("s"))
 
 
 def likely_verbs(
@@ -55,7 +60,7 @@ def with_encoder(
 
 
 def choose(
-    model: Model, features: Features, rolesets: Sequence[str], pairs: Pairs
+    model: Model, batch: Batch, features: Features, rolesets: Sequence[str], pairs: Pairs
 ) -> tuple[Selection, Arguments]:
     """Each verb's best consistent set of pairs. The chooser's probability is the confidence."""
     probability = sigmoid(score(model.steps["chooser"], pairs.rows)[:, 0].astype(np.float64))
@@ -65,8 +70,20 @@ def choose(
     allowed = allowed_roles(model.lexicon, rolesets, model.roles)
     kept = decode(options, model.roles, features.verbs, allowed)
     roles = [model.roles[role] for role in options.role[kept].tolist()]
-    confidence = probability[good[kept]]
+    verb, start, end, confidence = verb[kept], start[kept], end[kept], probability[good[kept]]
+    end = end + _closing_commas(batch, features.verbs[verb], roles, start, end)
     return (
-        Selection(pairs.candidate[good[kept]], roles, start[kept], end[kept], confidence),
-        Arguments(verb[kept], roles, start[kept], end[kept], confidence),
+        Selection(pairs.candidate[good[kept]], roles, start, end, confidence),
+        with_quotations(batch, features.verbs, Arguments(verb, roles, start, end, confidence)),
     )
+
+
+def _closing_commas(batch: Batch, verb: Ints, roles: list[str], start: Ints, end: Ints) -> Flags:
+    """Which arguments take the comma after them: as in the WSJ, "Ortiz, a nurse," does."""
+    is_comma = np.append(batch.kind == facets.COMMA_MARK, False)
+    before = np.concatenate([[0], is_comma.cumsum()])
+    node = highest_within(batch.derivation, batch.is_punctuation, start, start, end)
+    nominal = batch.node["bare"][node] != _CLAUSE
+    taken = np.append((verb[1:] == verb[:-1]) & (start[1:] == end[:-1]), False)[: len(end)]
+    core = np.array(list(map(is_core, roles)), np.bool_)
+    return core & nominal & is_comma[end] & (before[end] > before[start]) & (end < verb) & ~taken

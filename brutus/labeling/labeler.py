@@ -67,7 +67,9 @@ def analyse(
     features, rolesets, scores = score_verbs(model, batch, predicates, weighed)
     if weighed and rolesets:
         pairs = plausible_pairs(model, batch, weighed, features, rolesets, scores)
-        return Analysis(features, rolesets, scores, *choose(model, features, rolesets, pairs))
+        return Analysis(
+            features, rolesets, scores, *choose(model, batch, features, rolesets, pairs)
+        )
     selection = select(model, features, rolesets, scores)
     verb = features.candidates.verb[selection.candidate]
     confidence = calibrated(model.description.calibration, selection.probability)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from brutus.core.arrays import Flags, Floats, Ints, kernel, offsets_of
+from brutus.features import facets
 from brutus.features.batch import Batch
 from brutus.features.candidates import Candidates
 from brutus.features.edges import trim
@@ -13,7 +14,7 @@ from brutus.features.extraction import Features
 from brutus.features.symbols import numbers, symbols, yes_or_no
 from brutus.labeling.decoding import allowed_roles
 from brutus.labeling.inputs import Rows
-from brutus.labeling.scoring import RoleScores
+from brutus.labeling.scoring import RoleScores, sigmoid
 from brutus.labeling.tagged_spans import RoleTags, Spans, Support
 from brutus.model.model import Model
 from brutus.parser.evidence import Evidence
@@ -50,7 +51,7 @@ def plausible_pairs(
     scores: RoleScores,
 ) -> Pairs:
     tags = RoleTags(batch, evidence, features.verbs)
-    spans = _offered(tags.plausible(), features.candidates, scores.argument >= _PLAUSIBLE)
+    spans = _offered(batch, tags.plausible(), features.candidates, scores.argument >= _PLAUSIBLE)
     support = tags.support(spans)
     candidate, swallowed = _headwords(
         spans,
@@ -96,13 +97,20 @@ def plausible_pairs(
     return Pairs(chosen, role.astype(np.int32), candidate[span], rows)
 
 
+def without_closing_comma(batch: Batch, start: Ints, end: Ints) -> Ints:
+    """The spans' ends. Spans are compared without such a comma, and a rule adds it afterwards."""
+    closed = (batch.kind[end - 1] == facets.COMMA_MARK) & (end - start > 1)
+    return np.where(closed, end - 1, end)
+
+
 def _kind(role: str) -> str:
     return role[:4] if role.startswith("ARGM") else role[0]
 
 
-def _offered(tagged: Spans, candidates: Candidates, likely: Flags) -> Spans:
+def _offered(batch: Batch, tagged: Spans, candidates: Candidates, likely: Flags) -> Spans:
     projected = (values[likely] for values in (candidates.verb, candidates.start, candidates.end))
     verb, start, end = map(np.concatenate, zip(tagged, projected, strict=True))
+    end = without_closing_comma(batch, start, end)
     keys = (verb.astype(np.int64) << 40) + (start.astype(np.int64) << 8) + (end - start)
     _, distinct = np.unique(keys, return_index=True)
     return Spans(verb[distinct], start[distinct], end[distinct])
@@ -141,7 +149,8 @@ def _describe(
     verb, start, end = spans
     first, last = trim(batch, start, end)
     candidates = features.candidates
-    its_start, its_end = (np.append(edge, -1) for edge in (candidates.start, candidates.end))
+    bare_end = without_closing_comma(batch, candidates.start, candidates.end)
+    its_start, its_end = np.append(candidates.start, -1), np.append(bare_end, -1)
     exact = (its_start[candidate] == start) & (its_end[candidate] == end)
     trimmed = (np.append(edge, -1) for edge in trim(batch, candidates.start, candidates.end))
     projected = (next(trimmed)[candidate] == first) & (next(trimmed)[candidate] == last)
@@ -150,11 +159,13 @@ def _describe(
     sentence, offset = batch.sentence_of[start], batch.sentence_start[start]
     cell = offsets_of(lengths**2)[sentence] + (start - offset) * lengths[sentence]
     chart = np.concatenate([one.spans.ravel() for one in evidence if one])
-    constituent = 1 / (1 + np.exp(-chart[cell + end - 1 - offset].clip(-20, 20)))
+    kind = np.append(batch.kind, symbols(["edge"]))
+    next_kind = kind[np.where(end < batch.sentence_end[start], end, -1)]
+    cell += end - 1 - offset
+    log_odds = np.maximum(chart[cell], chart[cell + (next_kind == facets.COMMA_MARK)])
 
     assert batch.dependencies
     roots, commas = _count(start, end, batch.dependencies.head, batch.is_punctuation)
-    kind = np.append(batch.kind, symbols(["edge"]))
     columns = {
         "projected": numbers(projected.astype(np.int32) + exact),
         "roots": numbers(np.minimum(roots, 3)),
@@ -163,11 +174,11 @@ def _describe(
         "first_kind": kind[start],
         "last_kind": kind[end - 1],
         "previous_kind": kind[np.where(start > offset, start - 1, -1)],
-        "next_kind": kind[np.where(end < batch.sentence_end[start], end, -1)],
+        "next_kind": next_kind,
     }
     single = end - start == 1  # a lone word is always whole, though often no bracket
     return columns, {
-        "constituent": np.where(single, np.float32(1), constituent),
+        "constituent": np.where(single, np.float32(1), sigmoid(log_odds)),
         "projected": projected.astype(np.float32),
     }
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from brutus.core.arrays import Floats, Ints, kernel, offsets_of
+from brutus.features import facets
 from brutus.features.batch import Batch
 from brutus.parser.evidence import Evidence
 
@@ -42,6 +43,12 @@ class RoleTags:
         self.roles = asked[0][0].heads.roles
         tags = np.concatenate([one.role_tags(its) for one, its in asked])
         self._begins, self._continues = _by_role(tags)
+        # Treebanks differ on a closing comma, so here a comma is inside only if the next word is.
+        shift = np.repeat(self._first_word - self._first_row[:-1], np.diff(self._first_row))
+        commas = np.flatnonzero(batch.kind[np.arange(len(tags)) + shift] == facets.COMMA_MARK)
+        last = np.isin(commas + 1, self._first_row)
+        following = self._continues[np.where(last, commas, commas + 1)] * ~last[:, None]
+        self._continues[commas] = np.minimum(self._continues[commas], following)
 
     def plausible(self) -> Spans:
         verb, start, end = _plausible(self._first_row, self._begins, self._continues)

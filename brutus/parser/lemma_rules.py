@@ -1,5 +1,6 @@
 """Lemmas as edits of a word's ending, which the encoder can choose among."""
 
+from functools import lru_cache
 from os.path import commonprefix
 
 
@@ -11,6 +12,7 @@ def lemma_rule(word: str, lemma: str) -> str:
     return f"{case}|{word[stem:]}|{lemma[stem:]}"
 
 
+@lru_cache(maxsize=1 << 16)
 def apply_rule(rule: str, word: str) -> str | None:
     """The lemma, or None if the word lacks the rule's ending."""
     case, cut, add = rule.split("|", 2)

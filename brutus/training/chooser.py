@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from brutus.core.arrays import Flags
+from brutus.features.batch import Batch
 from brutus.labeling.inputs import Rows
 from brutus.labeling.labeler import read_batch, score_verbs
-from brutus.labeling.pairs import TEMPLATES, plausible_pairs
+from brutus.labeling.pairs import TEMPLATES, plausible_pairs, without_closing_comma
 from brutus.model.model import Model
 from brutus.parser.parser import Parse
 from brutus.training.maxent import Fitter
@@ -38,20 +39,23 @@ def _examples(model: Model, parses: Sequence[Parse]) -> Iterator[tuple[Rows, Fla
         verbs = [[proposition.verb for proposition in s.propositions] for s in sentences]
         features, rolesets, scores = score_verbs(model, batch, verbs, evidence)
         pairs = plausible_pairs(model, batch, evidence, features, rolesets, scores)
-        gold = {
-            (
-                offset + proposition.verb,
-                offset + argument.start,
-                offset + argument.end,
-                argument.role,
-            )
-            for sentence, offset in zip(sentences, batch.first_word.tolist(), strict=False)
-            for proposition in sentence.propositions
-            for argument in proposition.arguments
-        }
+        gold = _gold_pairs(batch)
         verb, start, end = pairs.spans
         roles = [model.roles[role] for role in pairs.role.tolist()]
         offered = zip(
             features.verbs[verb].tolist(), start.tolist(), end.tolist(), roles, strict=True
         )
         yield pairs.rows, np.array([pair in gold for pair in offered], np.bool_)
+
+
+def _gold_pairs(batch: Batch) -> set[tuple[int, int, int, str]]:
+    """Each argument's verb, start, end and role. Words are numbered through the batch."""
+    arguments = [
+        (offset + proposition.verb, offset + argument.start, offset + argument.end, argument.role)
+        for sentence, offset in zip(batch.sentences, batch.first_word.tolist(), strict=False)
+        for proposition in sentence.propositions or ()
+        for argument in proposition.arguments
+    ]
+    start, end = np.array([row[1:3] for row in arguments], np.int32).reshape(-1, 2).T
+    ends = without_closing_comma(batch, start, end).tolist()
+    return {(*row[:2], end, row[3]) for row, end in zip(arguments, ends, strict=True)}

@@ -16,6 +16,8 @@ from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
+import pyarrow as pa
+
 from brutus.core.documents import Document
 from brutus.core.sentences import Sentence
 from brutus.core.settings.parsing import NewsSettings
@@ -26,6 +28,7 @@ from brutus.formats.treebank import read_treebank
 from brutus.model.folder import load_model
 from brutus.text.spelling import plain
 from brutus.text.splitting import split_text
+from brutus.training.adagrad import fit_by_adagrad
 from brutus.training.card import write_card
 from brutus.training.descent import train_network
 from brutus.training.distillation import teach
@@ -33,7 +36,13 @@ from brutus.training.examples import unseen_examples
 from brutus.training.export import export_parser
 from brutus.training.lessons import Lesson
 from brutus.training.open_corpora import OpenCorpora
-from brutus.training.parser_model import fit_to_parses, parse_held_out, save_with_parser, split_fold
+from brutus.training.parser_model import (
+    feature_table,
+    fit_to_parses,
+    parse_held_out,
+    save_with_parser,
+    split_fold,
+)
 
 _LONGEST_TAUGHT = 80  # words; longer "sentences" are mostly lists and tables
 _DATA = (
@@ -88,7 +97,8 @@ class NewsRecipe:
             model = fit_to_parses(
                 parse_held_out(self.parser(parser), self._halves[1] + self._read("masc")),
                 self._settings.fitting,
-                gold=self._read("wordless"),
+                engine=fit_by_adagrad,
+                gold=[self._wordless],
                 frames=self._frames,
                 data=_DATA,
             )
@@ -122,6 +132,10 @@ class NewsRecipe:
     @cached_property
     def _gold(self) -> list[Sentence]:
         return [*self._halves[0], *self._halves[1], *self._read("masc")]
+
+    @cached_property
+    def _wordless(self) -> pa.Table:
+        return feature_table(read_treebank(self._corpora.treebank("wordless")))
 
     @cached_property
     def _frames(self) -> list[Roleset]:

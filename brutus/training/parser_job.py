@@ -15,7 +15,13 @@ from brutus.training.descent import train_network
 from brutus.training.export import export_parser
 from brutus.training.lessons import Lesson
 from brutus.training.model_job import check_output
-from brutus.training.parser_model import fit_to_parses, parse_held_out, save_with_parser, split_fold
+from brutus.training.parser_model import (
+    feature_table,
+    fit_to_parses,
+    parse_held_out,
+    save_with_parser,
+    split_fold,
+)
 
 
 def train_parser(settings: TrainParserSettings) -> str:
@@ -48,7 +54,9 @@ def train_parser(settings: TrainParserSettings) -> str:
     groups = tuple(group for group in settings.fitting.features if group not in untaught)
     fitting = msgspec.structs.replace(settings.fitting, features=groups)
     name = settings.input.rstrip("/").rpartition("/")[2]
-    model = fit_to_parses(parses, fitting, gold=wordless, frames=frames, data=[name])
+    model = fit_to_parses(
+        parses, fitting, gold=[feature_table(wordless)], frames=frames, data=[name]
+    )
     save_with_parser(model, parser, output)
     return f"{settings.output}: trained on {len(worded):,} sentences; {work} may now be deleted"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -18,7 +19,7 @@ from brutus.model.folder import save_model
 from brutus.model.model import Model
 from brutus.parser.parser import MAX_WORDS, Parse, Parser
 from brutus.training.chooser import with_chooser
-from brutus.training.engines import fit_on_driver
+from brutus.training.engines import Engine, fit_on_driver
 from brutus.training.fitting import fit_model
 from brutus.training.maxent import Fitter
 
@@ -48,23 +49,28 @@ def parse_held_out(parser_folder: Path, sentences: Iterable[Sentence]) -> list[P
     return parses
 
 
+def feature_table(sentences: Iterable[Sentence]) -> pa.Table:
+    sentences, batches = iter(sentences), []
+    while batch := list(islice(sentences, _BATCH_SENTENCES)):
+        batches.append(feature_records(batch))
+    return pa.Table.from_batches(batches, FEATURE_RECORD)
+
+
 def fit_to_parses(
     parses: Sequence[Parse],
     settings: FitSettings,
     *,
-    gold: Sequence[Sentence] = (),
+    engine: Engine = fit_on_driver,
+    gold: Sequence[pa.Table] = (),
     frames: Iterable[Roleset] = (),
     data: Sequence[str] = (),
 ) -> Model:
-    """Two thirds of the parses and all of `gold` fit the paper's models; the rest, the chooser."""
+    """A third of the parses fit the chooser. The others, and `gold`, fit the paper's models."""
     if len(parses) < 3:
         raise BrutusError("too few sentences have roles: convert the treebank with its PropBank")
     for_paper, for_chooser = split_fold(parses, 0, 3)
-    sentences = [*(parse.sentence for parse in for_paper), *gold]
-    batches = range(0, len(sentences), _BATCH_SENTENCES)
-    records = [feature_records(sentences[first : first + _BATCH_SENTENCES]) for first in batches]
-    table = pa.Table.from_batches(records, FEATURE_RECORD)
-    model = fit_model(table, settings, frames=frames, data=data)
+    records = pa.concat_tables([feature_table(parse.sentence for parse in for_paper), *gold])
+    model = fit_model(records, settings, engine, frames=frames, data=data)
     return with_chooser(model, for_chooser, Fitter(settings, fit_on_driver))
 
 
