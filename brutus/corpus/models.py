@@ -57,9 +57,9 @@ def label_by_recipe(
         return current
 
     for copy, run in groupby(entries, choose):
-        model = copy and _load(ledger, copy)
+        name, model = (copy.name, _load(ledger, copy)) if copy else (None, None)
         for labelled in label_entries(run, model, recipe.reading.presplit):
-            yield copy and copy.name, labelled
+            yield name, labelled
 
 
 _loaded: dict[str, Model] = {}

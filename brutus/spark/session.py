@@ -22,7 +22,7 @@ def job_session(name: str) -> Iterator[SparkSession]:
         if active := SparkSession.getActiveSession():
             yield active
         else:
-            with SparkSession.builder.config(map=_settings(name)).getOrCreate() as spark:
+            with SparkSession.builder.config(map={**_settings(name)}).getOrCreate() as spark:
                 yield spark
 
 
@@ -30,9 +30,6 @@ def _settings(name: str) -> dict[str, str]:
     SparkContext._ensure_initialized()  # until then, SparkConf cannot see spark-submit's options
     given = SparkConf()
     settings = {key: given.get(key) or default for key, default in _DEFAULTS.items()}
-    if settings["spark.log.level"] == "OFF" and (jvm := SparkContext._jvm):
-        # The property alone takes effect only after Spark has logged its start.
-        jvm.org.apache.spark.util.Utils.setLogLevel(jvm.org.apache.logging.log4j.Level.OFF)
     if (given.get("spark.app.name") or ".py").endswith(".py"):
         settings["spark.app.name"] = f"brutus {name}"
     if local := re.fullmatch(r"local(?:\[(\*|\d+)\])?", given.get("spark.master") or ""):

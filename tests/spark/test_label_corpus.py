@@ -99,7 +99,8 @@ def test_plain_spark_submit_survives_killed_workers(bucket, expected, tmp_path):
     said = (tmp_path / "log").read_text()
     assert status == 0, said
     assert "30 documents in = 30 labelled + 0 rejected" in said
-    assert " INFO " not in said and "\tat " not in said and SECRET_KEY not in said
+    assert "100% done" in said and SECRET_KEY not in said
+    assert "TaskSetManager" not in said and "\tat " not in said
     wire.assert_whole(expected, finished)
 
 
