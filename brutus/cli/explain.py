@@ -29,7 +29,7 @@ examples:
     source.add_argument("--input", metavar="URI", help="a file of text or of CCG derivations")
     add = parser.add_argument
     add("--model", metavar="M", help="a name, folder or URI (default: news; ccg for derivations)")
-    add("--top", type=int, default=4, metavar="N", help="features per decision (default: 4)")
+    add("--top", type=int, default=4, metavar="N", help="features in favour to show (default: 4)")
 
 
 def run(arguments: Namespace) -> int:
@@ -104,13 +104,15 @@ def _describe(
             yield "    No headword decided this span: it is half a quotation, or the encoder's."
             continue
         yield f'    Why "{words[grounds.headword]}" heads an argument:'
-        yield from _weighed(grounds.identified[:top])
+        yield from _weighed(grounds.identified, top)
         yield f"    Why {role}" + (f" and not {grounds.rival}:" if grounds.rival else ":")
-        yield from _weighed(grounds.labelled[:top])
+        yield from _weighed(grounds.labelled, top)
 
 
-def _weighed(reasons: Sequence[Reason]) -> Iterator[str]:
-    return (f"      {weight:+.2f}  {feature} = {value}" for feature, value, weight in reasons)
+def _weighed(reasons: Sequence[Reason], top: int) -> Iterator[str]:
+    """The strongest reasons for, then the strongest against."""
+    shown = [*reasons[:top], *(reason for reason in reasons[top:][-1:] if reason.weight < 0)]
+    return (f"      {weight:+.2f}  {feature} = {value}" for feature, value, weight in shown)
 
 
 def _printable(line: str) -> str:

@@ -30,7 +30,7 @@ class Features(NamedTuple):
         renumbered = (np.cumsum(keep, dtype=np.int32) - 1)[kept.candidates.verb]
         return kept._replace(
             verbs=self.verbs[keep],
-            lemmas=[self.lemmas[verb] for verb in np.flatnonzero(keep)],
+            lemmas=[self.lemmas[verb] for verb in np.flatnonzero(keep).tolist()],
             candidates=kept.candidates._replace(verb=renumbered),
             of_verb={name: values[keep] for name, values in self.of_verb.items()},
         )

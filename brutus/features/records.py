@@ -64,7 +64,7 @@ class Examples(NamedTuple):
 
     def of_verbs(self, keep: Flags) -> "Examples":
         kept = keep[self.features.candidates.verb]
-        of_verb = (values[keep] for values in (self.sentence, self.roleset, self.mapping))
+        of_verb = self.sentence[keep], self.roleset[keep], self.mapping[keep]
         return Examples(self.features.of_verbs(keep), *of_verb, self.role[kept], self.exact[kept])
 
 
@@ -110,7 +110,7 @@ def feature_records(
     ]
     columns = {
         "version": [FEATURE_FORMAT_VERSION] * len(gold),
-        "sentence_id": [batch.sentences[index].id for index in owner],
+        "sentence_id": [batch.sentences[index].id for index in owner.tolist()],
         "sentence_hash": sentence_hash.view(np.int64)[owner],
         "token": token,
         "word": [batch.words[verb] for verb in verbs],

@@ -42,7 +42,9 @@ def decode(options: Options, roles: Sequence[str], verbs: Ints, allowed: Flags) 
     order = usable[np.lexsort((end[usable], verb[usable]))]
     takes, needs = _core_bits(tuple(roles))
     chosen = _best_sets(
-        *(values[order].astype(np.int32) for values in (verb, start, end)),
+        verb[order].astype(np.int32),
+        start[order].astype(np.int32),
+        end[order].astype(np.int32),
         takes[role[order]],
         needs[role[order]],
         gain[order].astype(np.float64),

@@ -58,7 +58,7 @@ def explain(
     predicates: tuple[int, ...] | None = None,
     evidence: Evidence | None = None,
 ) -> list[ExplainedVerb]:
-    """The labels that `label_sentences` gives, with every feature's weight, heaviest first."""
+    """The labels that `label_sentences` gives, with every feature's weight, the most favourable first."""
     batch = read_batch(model, [sentence])
     analysis = analyse(model, batch, [predicates], [evidence])
     features, rolesets, scores, selection, arguments = analysis
@@ -130,4 +130,4 @@ def _reasons(
     for at, name in enumerate(maxent.measures, len(maxent.index.keys)):
         value = rows.measures[name][row]
         reasons.append(Reason(name, f"{value:.2f}", float(value * maxent.weights[at] @ contrast)))
-    return sorted(reasons, key=lambda reason: -abs(reason.weight))
+    return sorted(reasons, key=lambda reason: -reason.weight)

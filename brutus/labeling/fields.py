@@ -36,7 +36,7 @@ def describe(
     finder = HeadFinder(batch)
     contents = [finder.content(start, end, lemmas) for start, end in zip(starts, ends, strict=True)]
 
-    negated, modals, antecedents = [], list[str | None](), []
+    negated, modals, antecedents = [], list[str | None](), list[int]()
     for verb, (first, last) in zip(verbs.tolist(), pairwise(first_argument.tolist()), strict=True):
         own = range(first, last)
         negated.append(

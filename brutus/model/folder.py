@@ -52,7 +52,10 @@ def save_model(
     manifest = _Manifest(
         MODEL_FORMAT_VERSION,
         model.description,
-        {name: _Inputs(step.templates, step.measures) for name, step in model.steps.items()},
+        {
+            name: _Inputs(step.templates, step.measures)
+            for name, step in sorted(model.steps.items())
+        },
         {name: sha256(content).hexdigest() for name, content in sorted(files.items())},
     )
     files[MANIFEST] = msgspec.json.format(msgspec.json.encode(manifest)) + b"\n"

@@ -11,7 +11,8 @@ class FeatureIndex:
     """Numbers a sorted set of hashed features."""
 
     def __init__(self, keys: Hashes) -> None:
-        self.keys = keys
+        self._ended = np.append(keys, np.uint64(2**64 - 1))  # so that every search stops
+        self.keys = self._ended[:-1]
         # Hashes are uniform, so their top bits lead to within a key or two of the right one.
         bits = len(keys).bit_length() + 1
         self._shift = np.uint64(64 - bits)
@@ -20,7 +21,7 @@ class FeatureIndex:
 
     def find(self, features: Hashes) -> Ints:
         """The number of each feature [rows, templates], or -1 if it is unknown or did not fire."""
-        return _find(self.keys, self._first, self._shift, features)
+        return _find(self._ended, self._first, self._shift, features)
 
 
 class Maxent:
@@ -40,14 +41,19 @@ class Maxent:
 
 @kernel
 def _find(keys: Hashes, first: Ints, shift: np.uint64, features: Hashes) -> Ints:
-    found = np.full(features.shape, -1, np.int32)
-    for row in range(features.shape[0]):
-        for template in range(features.shape[1]):
-            feature = features[row, template]
-            bucket = np.int64(feature >> shift)
-            for at in range(first[bucket], first[bucket + 1]):
-                if keys[at] == feature:
-                    found[row, template] = at
+    """Three passes, so that the first two have no branch and their cache misses overlap."""
+    found = np.empty(features.shape, np.int32)
+    for row in range(len(features)):
+        wanted, place = features[row], found[row]
+        for at in range(len(wanted)):
+            place[at] = first[np.int64(wanted[at] >> shift)]
+        for at in range(len(wanted)):
+            place[at] += keys[place[at]] < wanted[at]
+        for at in range(len(wanted)):
+            key = place[at]
+            while keys[key] < wanted[at]:
+                key += 1
+            place[at] = key if (keys[key] == wanted[at]) & (key < len(keys) - 1) else -1
     return found
 
 

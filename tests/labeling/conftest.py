@@ -1,4 +1,4 @@
-"""Sentences of our own, with derivations written as {category child child} over word|tag|category."""
+"""Our own sentences, with derivations written as {category child child} over word|tag|category."""
 
 import pytest
 
