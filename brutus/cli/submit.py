@@ -45,7 +45,7 @@ def run(arguments: Namespace) -> int:
     if arguments.master:
         properties["spark.master"] = arguments.master
     with tempfile.TemporaryDirectory(prefix="brutus-") as folder:
-        if not properties.get("spark.master", "local").startswith("local"):
+        if properties.get("spark.master", "local").partition("[")[0] != "local":
             # Spark unpacks an archive in the folder that its Python workers import from.
             archives = [properties.get("spark.archives"), f"{_pack(Path(folder))}#brutus"]
             properties["spark.archives"] = ",".join(filter(None, archives))

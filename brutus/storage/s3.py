@@ -102,7 +102,7 @@ def _address(uri: str) -> dict[str, str]:
 
 def _starting_with(prefix: str, page_size: int = 1000) -> Iterator[File]:
     bucket, key = _address(prefix).values()
-    with _explained(prefix):
+    with _explained(prefix.rstrip("/")):
         pages = _client().get_paginator("list_objects_v2")
         for page in pages.paginate(Bucket=bucket, Prefix=key, MaxKeys=page_size):
             for item in page.get("Contents", ()):

@@ -22,6 +22,8 @@ SENTENCES = [
     "|the DT (NP* - - (ARG1*|roads NNS *)))) - - *)",
     "Prices NNS (TOP(S(NP*) - - (ARG1*)|rose VBD (VP* rise rise.01 (V*)"
     "|sharply RB (ADVP*)))) - - (ARGM-MNR*)",
+    "Crews NNS (TOP(S(S(NP*) - - (ARG0*) *|left VBD (VP*)) leave leave.11 (V*) *|and CC * - - * *"
+    "|prices NNS (S(NP*) - - * (ARG1*)|rose VBD (VP*)))) rise rise.01 * (V*)",
 ]
 
 
