@@ -12,7 +12,7 @@ from brutus.features.batch import Batch
 from brutus.features.edges import settle_edges
 from brutus.features.extraction import Features
 from brutus.labeling.decoding import Options, allowed_roles, decode
-from brutus.labeling.quotations import wrapped_quotations
+from brutus.labeling.quotations import Quotations, wrapped_quotations
 from brutus.labeling.scoring import RoleScores, log_odds, sigmoid
 from brutus.model.model import Calibration, Model
 
@@ -110,16 +110,15 @@ def join_pieces(batch: Batch, verbs: Ints, arguments: Arguments) -> Arguments:
         start[joined] = np.maximum(settled[0], floor[joined])
     roles = [role[at] for at in first.tolist()]
     whole = Arguments(verb, roles, start, end, np.minimum.reduceat(confidence, first))
-    return with_quotations(batch, verbs, whole)
+    return with_quotations(whole, wrapped_quotations(batch, verbs))
 
 
-def with_quotations(batch: Batch, verbs: Ints, arguments: Arguments) -> Arguments:
+def with_quotations(arguments: Arguments, quotations: Quotations) -> Arguments:
     """Make a quotation round its verb `ARG1` and `C-ARG1`, in place of whatever lay in it."""
-    quotations = wrapped_quotations(batch, verbs)
     if not (quotations and arguments.role):
         return arguments
     rows = list(zip(*arguments, strict=True))
-    for verb, (left, right) in reversed(quotations.items()):
+    for verb, (left, right) in sorted(quotations.items(), reverse=True):
         first, last = np.searchsorted(arguments.verb, [verb, verb + 1])
         aside = [
             (*row[:3], min(row[3], right[0]), row[4])

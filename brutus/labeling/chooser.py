@@ -20,6 +20,7 @@ from brutus.features.symbols import symbol
 from brutus.labeling.arguments import Arguments, Selection, with_quotations
 from brutus.labeling.decoding import Options, allowed_roles, decode
 from brutus.labeling.pairs import Pairs
+from brutus.labeling.quotations import between_commas
 from brutus.labeling.scoring import Choices, score, sigmoid
 from brutus.model.model import Model
 from brutus.parser.evidence import Evidence
@@ -72,9 +73,12 @@ def choose(
     roles = [model.roles[role] for role in options.role[kept].tolist()]
     verb, start, end, confidence = verb[kept], start[kept], end[kept], probability[good[kept]]
     end = end + _closing_commas(batch, features.verbs[verb], roles, start, end)
+    spans = zip(verb.tolist(), roles, start.tolist(), end.tolist(), strict=True)
+    speakers = {index: (first, last) for index, role, first, last in spans if role == "ARG0"}
+    quotations = between_commas(batch, features.verbs, features.lemmas, speakers)
     return (
         Selection(pairs.candidate[good[kept]], roles, start, end, confidence),
-        with_quotations(batch, features.verbs, Arguments(verb, roles, start, end, confidence)),
+        with_quotations(Arguments(verb, roles, start, end, confidence), quotations),
     )
 
 

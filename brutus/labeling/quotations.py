@@ -1,5 +1,7 @@
 """A quotation that is wrapped round its verb, as in "The bridge, officials said, is safe"."""
 
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 
 from brutus.core.arrays import Ints
@@ -9,9 +11,18 @@ from brutus.features.batch import Batch
 from brutus.features.symbols import symbols
 
 _CLAUSE, _DECLARATIVE = symbols(["s", "dcl"])
+_SPEECH = {
+    *("acknowledge", "add", "admit", "agree", "argue", "believe", "claim", "complain", "concede"),
+    *("conclude", "contend", "declare", "explain", "insist", "note", "observe", "predict"),
+    *("recall", "report", "say", "suggest", "warn", "write"),
+}
+_FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
+_STARTS_AN_ADJUNCT = frozenset({"VBG", "VBN", "WDT", "WP", "WRB"})
+
+Quotations = dict[int, tuple[Span, Span]]
 
 
-def wrapped_quotations(batch: Batch, verbs: Ints) -> dict[int, tuple[Span, Span]]:
+def wrapped_quotations(batch: Batch, verbs: Ints) -> Quotations:
     """The two halves of each such quotation, by the index of its verb.
 
     The verb's own clause modifies the quoted one, so no word heads either half. PropBank gives
@@ -52,3 +63,29 @@ def _has_clause(batch: Batch, verb: int, phrase: int) -> bool:
     links = slice(replay.first_dependency[verb], replay.first_dependency[verb + 1])
     said = replay.argument[links][replay.slot[links] == slot]
     return bool(((forest.start[phrase] <= said) & (said < forest.end[phrase])).any())
+
+
+def between_commas(
+    batch: Batch, verbs: Ints, lemmas: Sequence[str], speakers: Mapping[int, Span]
+) -> Quotations:
+    """Such quotations by their punctuation, for a parser that has seldom seen one.
+
+    `speakers` holds the span of each verb's `ARG0`.
+    """
+    found = {}
+    for index, (first, last) in speakers.items():
+        verb = int(verbs[index])
+        if lemmas[index] not in _SPEECH or batch.tags[verb] not in _FINITE:
+            continue
+        start, end = int(batch.sentence_start[verb]), int(batch.sentence_end[verb])
+        first, last = min(first, verb), max(last, verb + 1)
+        before = batch.kind[max(start, first - 2) : first].tolist()
+        if facets.COMMA_MARK not in before or not batch.is_punctuation[first - 1]:
+            continue
+        if last + 2 >= end or batch.kind[last] != facets.COMMA_MARK:
+            continue
+        rest = batch.tags[last + 1 : end]
+        is_clause = rest[0] not in _STARTS_AN_ADJUNCT and not _FINITE.isdisjoint(rest)
+        if is_clause or batch.kind[last + 1] == facets.OPENING:
+            found[index] = (start, first), (last, end)
+    return found

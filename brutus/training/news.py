@@ -26,6 +26,7 @@ from brutus.formats.frames import Roleset, read_all_frames
 from brutus.formats.sources import read_uri
 from brutus.formats.treebank import read_treebank
 from brutus.model.folder import load_model
+from brutus.parser.parser import Parse
 from brutus.text.spelling import plain
 from brutus.text.splitting import split_text
 from brutus.training.adagrad import fit_by_adagrad
@@ -95,16 +96,20 @@ class NewsRecipe:
 
         def build(folder: Path) -> None:
             model = fit_to_parses(
-                parse_held_out(self.parser(parser), self._halves[1] + self._read("masc")),
+                self.held_out_parses(parser),
                 self._settings.fitting,
                 engine=fit_by_adagrad,
                 gold=[self._wordless],
-                frames=self._frames,
+                frames=self.frames,
                 data=_DATA,
             )
             save_with_parser(model, self.parser(parser), folder)
 
         return self._stage(f"{parser}-model", build)
+
+    def held_out_parses(self, parser: str) -> list[Parse]:
+        """Of the gold sentences that neither the draft nor the student has seen."""
+        return parse_held_out(self.parser(parser), self._halves[1] + self._read("masc"))
 
     def _lessons(self, stage: str) -> list[Lesson]:
         if stage == "teacher":
@@ -138,13 +143,13 @@ class NewsRecipe:
         return feature_table(read_treebank(self._corpora.treebank("wordless")))
 
     @cached_property
-    def _frames(self) -> list[Roleset]:
+    def frames(self) -> list[Roleset]:
         return list(read_all_frames(self._corpora.frames))
 
     @cached_property
     def _examples(self) -> list[Sentence]:
         sets = [*map(self._corpora.treebank, ("ewt-dev", "ewt-test")), *self._held_out]
-        return unseen_examples(self._frames, (s for uri in sets for s in read_treebank(uri)))
+        return unseen_examples(self.frames, (s for uri in sets for s in read_treebank(uri)))
 
     @cached_property
     def _taught(self) -> list[Sentence]:

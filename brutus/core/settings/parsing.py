@@ -54,5 +54,5 @@ class NewsSettings(Settings, frozen=True):
     final: ParserSettings = ParserSettings(
         epochs=1, encoder_rate=2e-4, head_rate=1e-3, dropout=0.05
     )
-    voa_words: Count = 400_000  # how much of the Voice of America sentences the teacher labels
+    voa_words: Count = 300_000  # how much of the Voice of America sentences the teacher labels
     fitting: FitSettings = FitSettings()
