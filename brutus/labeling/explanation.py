@@ -58,7 +58,7 @@ def explain(
     predicates: tuple[int, ...] | None = None,
     evidence: Evidence | None = None,
 ) -> list[ExplainedVerb]:
-    """The labels that `label_sentences` gives, with every feature's weight, the most favourable first."""
+    """The labels that `label_sentences` gives, with each feature's weight, highest first."""
     batch = read_batch(model, [sentence])
     analysis = analyse(model, batch, [predicates], [evidence])
     features, rolesets, scores, selection, arguments = analysis

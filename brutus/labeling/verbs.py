@@ -78,7 +78,7 @@ def _lemma(model: Model, batch: Batch, word: int) -> str:
 def _is_name(batch: Batch, word: int) -> bool:
     """Whether it is part of one, as in "the Performing Arts Center"."""
     inner = batch.sentence_start[word] < word < batch.sentence_end[word] - 1
-    named = batch.words[word].istitle() and inner and batch.tags[word + 1].startswith("NNP")
+    named = batch.words[word].istitle() and inner and batch.words[word + 1].istitle()
     return bool(named) and batch.describe(word).bare == "N/N"
 
 

@@ -39,6 +39,7 @@ DERIVATIONS = {
         {S[dcl] {NP {N ten|CD|N/N barges|NNS|N}} sank|VBD|S[dcl]\NP}}""",
     "perfect": r"""{S[dcl] {NP Crews|NNS|N} {S[dcl]\NP have|VBP|(S[dcl]\NP)/(S[pt]\NP)
         {S[pt]\NP had|VBN|(S[pt]\NP)/NP {NP trouble|NN|N}}}}""",
+    "name": r"{NP the|DT|NP[nb]/N {N Flying|VBG|N/N Doctors|NNS|N}}",
     "verbless": r"{NP {N Heavy|JJ|N/N rain|NN|N}}",
 }
 

@@ -97,6 +97,10 @@ def test_have_is_a_verb_only_when_it_is_no_auxiliary(model, parsed):
     assert labels.lemmas == ["crew", "have", "have", "trouble"]
 
 
+def test_a_participle_in_a_name_is_no_verb(model, parsed):
+    assert label_sentences(model, [parsed["name"]]).roleset == []
+
+
 def test_given_predicates_are_kept_exactly(model, parsed):
     sentences = [parsed["perfect"], parsed["fixed"], parsed["passive"], parsed["fixed"]]
     labels = label_sentences(model, sentences, [[3, 1], [], [10], None])
