@@ -1,6 +1,7 @@
 """Array types, and the decorator that every Numba kernel uses."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -16,8 +17,14 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def kernel(function: Function) -> Function:
-    """Compile `function` on its first call, and keep the machine code on disk."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    """Compile `function` on its first call, and keep the machine code on disk.
+
+    Numba keeps it beside the source or, where that is read-only, in the user's cache folder.
+    """
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # neither is writable, so each process compiles for itself
+        compiled.enable_caching()
+    return cast(Function, compiled)
 
 
 def offsets_of(lengths: Iterable[int]) -> Ints:

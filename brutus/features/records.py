@@ -3,7 +3,8 @@
 Records hold columns and not conjoined features, so one extraction serves every choice of groups.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ from brutus.features.templates import VERB_COLUMNS, WORD_COLUMNS
 from brutus.model.lexicon import lemma_of
 
 FEATURE_FORMAT_VERSION = 1
+_BATCH_SENTENCES = 300
 
 Measurer = Callable[[Batch, Features], Mapping[str, Floats]]
 
@@ -126,6 +128,14 @@ def feature_records(
         ),
     }
     return pa.RecordBatch.from_pydict(columns, FEATURE_RECORD)
+
+
+def feature_table(sentences: Iterable[Sentence]) -> pa.Table:
+    """The records of any number of sentences."""
+    sentences, batches = iter(sentences), []
+    while batch := list(islice(sentences, _BATCH_SENTENCES)):
+        batches.append(feature_records(batch))
+    return pa.Table.from_batches(batches, FEATURE_RECORD)
 
 
 def _struct(names: Sequence[str], columns: Mapping[str, Hashes], rows: int) -> pa.StructArray:

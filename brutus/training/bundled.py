@@ -2,12 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
-
-import pyarrow as pa
 
 from brutus.core.settings.fitting import FitSettings
-from brutus.features.records import FEATURE_RECORD, feature_records
+from brutus.features.records import feature_table
 from brutus.formats.frames import read_all_frames
 from brutus.formats.treebank import read_treebank
 from brutus.model.folder import save_model
@@ -38,21 +35,13 @@ training derivations were converted from the trees above, so it has never seen a
 and its confidence is calibrated for a correct derivation. `docs/paper.md` has its scores.
 
 The weights derive from data under CC BY-SA 4.0, and are offered under that licence."""
-_BATCH_SENTENCES = 1000
 
 
 def build_ccg_model(treebanks: Sequence[str], frames: str | None, output: str) -> None:
     """Fit the model to the converted EWT training split, MASC and wordless news, with no Spark."""
-    batches = []
-    for treebank in treebanks:
-        sentences = (
-            replace(sentence, tree=None, dependencies=None)
-            for sentence in read_treebank(treebank, auxiliaries=True)
-        )
-        while batch := list(islice(sentences, _BATCH_SENTENCES)):
-            batches.append(feature_records(batch))
+    sentences = (s for uri in treebanks for s in read_treebank(uri, auxiliaries=True))
     model = fit_model(
-        pa.Table.from_batches(batches, FEATURE_RECORD),
+        feature_table(replace(sentence, tree=None, dependencies=None) for sentence in sentences),
         CCG_SETTINGS,
         fit_by_adagrad,
         frames=read_all_frames(frames, examples=False) if frames else (),

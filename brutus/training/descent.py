@@ -4,11 +4,11 @@ import math
 import random
 import time
 from collections.abc import Sequence
+from hashlib import sha256
 from pathlib import Path
 
 import msgspec
 import torch
-import xxhash
 from tqdm import tqdm
 
 from brutus.core.errors import BrutusError, SettingsError
@@ -50,7 +50,7 @@ def train_network(
     recipe = {
         "settings": msgspec.to_builtins(settings),
         "vocabulary": msgspec.to_builtins(vocabulary),
-        "data": xxhash.xxh3_64_hexdigest(msgspec.msgpack.encode(lessons)),
+        "data": sha256(msgspec.msgpack.encode(lessons)).hexdigest(),
     }
     done = _resume(checkpoint, recipe, network, optimizer) if checkpoint.exists() else 0
 

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import islice
 
-import pyarrow as pa
 import pyarrow.parquet as pq
 
 from brutus import storage
@@ -12,12 +10,10 @@ from brutus.core.documents import NoParse
 from brutus.core.errors import InputError
 from brutus.core.sentences import Sentence
 from brutus.core.settings.training_jobs import ExtractSettings
-from brutus.features.records import FEATURE_RECORD, feature_records
+from brutus.features.records import feature_table
 from brutus.formats.job_folder import begin_folder, part_name
 from brutus.formats.treebank import Part, list_parts, read_part
 from brutus.training.shares import REJECTED, Executor, Report, Share, finish_folder, plan_shares
-
-_BATCH_SENTENCES = 300
 
 
 def extract_features(settings: ExtractSettings, executor: Executor | None = None) -> Report:
@@ -34,10 +30,7 @@ def extract_features(settings: ExtractSettings, executor: Executor | None = None
 def _extract_share(parts: Sequence[Part], output: str, share: Share) -> Report:
     report = Report()
     sentences = (s for part in parts[share.files] for s in _usable(part, share, report))
-    batches = []
-    while batch := list(islice(sentences, _BATCH_SENTENCES)):
-        batches.append(feature_records(batch))
-    records = pa.Table.from_batches(batches, FEATURE_RECORD)
+    records = feature_table(sentences)
     if records.num_rows:
         report.parts = [f"{part_name(share.number)}.parquet"]
         with storage.open_write(storage.join(output, report.parts[0])) as stream:

@@ -22,6 +22,7 @@ from brutus.core.documents import Document
 from brutus.core.sentences import Sentence
 from brutus.core.settings.parsing import NewsSettings
 from brutus.core.settings.reading import ReadSettings
+from brutus.features.records import feature_table
 from brutus.formats.frames import Roleset, read_all_frames
 from brutus.formats.sources import read_uri
 from brutus.formats.treebank import read_treebank
@@ -38,7 +39,6 @@ from brutus.training.export import export_parser
 from brutus.training.lessons import Lesson
 from brutus.training.open_corpora import OpenCorpora
 from brutus.training.parser_model import (
-    feature_table,
     fit_to_parses,
     parse_held_out,
     save_with_parser,

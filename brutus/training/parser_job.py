@@ -9,6 +9,7 @@ from brutus import storage
 from brutus.core.errors import InputError, SettingsError
 from brutus.core.sentences import Sentence
 from brutus.core.settings.parsing import ParserSettings, TrainParserSettings
+from brutus.features.records import feature_table
 from brutus.formats.frames import read_all_frames
 from brutus.formats.treebank import read_treebank
 from brutus.training.descent import train_network
@@ -16,7 +17,6 @@ from brutus.training.export import export_parser
 from brutus.training.lessons import Lesson
 from brutus.training.model_job import check_output
 from brutus.training.parser_model import (
-    feature_table,
     fit_to_parses,
     parse_held_out,
     save_with_parser,

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,7 +12,7 @@ from brutus import storage
 from brutus.core.errors import BrutusError
 from brutus.core.sentences import Sentence
 from brutus.core.settings.fitting import FitSettings
-from brutus.features.records import FEATURE_RECORD, feature_records
+from brutus.features.records import feature_table
 from brutus.formats.frames import Roleset
 from brutus.model.folder import save_model
 from brutus.model.model import Model
@@ -24,7 +23,6 @@ from brutus.training.fitting import fit_model
 from brutus.training.maxent import Fitter
 
 _RUN = 50  # neighbours share their topic and names, so they go in the same fold
-_BATCH_SENTENCES = 300
 
 Item = TypeVar("Item")
 
@@ -47,13 +45,6 @@ def parse_held_out(parser_folder: Path, sentences: Iterable[Sentence]) -> list[P
         parsed, evidence = parser.parse(gold.words)
         parses.append(Parse(replace(parsed, propositions=gold.propositions, id=gold.id), evidence))
     return parses
-
-
-def feature_table(sentences: Iterable[Sentence]) -> pa.Table:
-    sentences, batches = iter(sentences), []
-    while batch := list(islice(sentences, _BATCH_SENTENCES)):
-        batches.append(feature_records(batch))
-    return pa.Table.from_batches(batches, FEATURE_RECORD)
 
 
 def fit_to_parses(

@@ -45,7 +45,8 @@ def write_text(
 ) -> None:
     for number, record in enumerate(records):
         heading = _styled(f"# {document_caption(record)}", "faint", colour) + "\n"
-        before = "\n" * (number > 0) + heading * (record["sentence"] == 0)
+        unnamed = (record["doc_id"] or "").startswith("-#")  # text from standard input
+        before = "\n" * (number > 0) + heading * (record["sentence"] == 0 and not unnamed)
         stream.write(f"{before}{format_record(record, colour, glosses)}\n".encode())
 
 
