@@ -62,7 +62,7 @@ class Layer(nn.Module):
         split = self.query_key_value(vectors).unflatten(2, (3, self.heads, self.head_width))
         query, key, value = split.permute(2, 0, 3, 1, 4).unbind(0)
         scores = query @ key.transpose(2, 3) * self.head_width**-0.5
-        scores = scores + (self.distance_bias @ distance).reshape(scores.shape[1:])
+        scores = scores + (self.distance_bias @ distance).reshape(self.heads, -1, vectors.shape[1])
         if padding is not None:
             scores = scores + padding
         attended = (scores.softmax(3) @ value).transpose(1, 2).flatten(2)

@@ -50,7 +50,7 @@ class NewsSettings(Settings, frozen=True):
         head_rate=1.5e-3,
         dropout=0.05,
     )
-    student: ParserSettings = ParserSettings(epochs=2, encoder_rate=3e-4, dropout=0.0)
+    student: ParserSettings = ParserSettings(epochs=1.5, encoder_rate=3e-4, dropout=0.0)
     final: ParserSettings = ParserSettings(
         epochs=1, encoder_rate=2e-4, head_rate=1e-3, dropout=0.05
     )
