@@ -86,7 +86,8 @@ def _schedule(lessons: Sequence[Lesson], settings: ParserSettings) -> list[list[
 
 
 def _optimizer(network: Network, settings: ParserSettings) -> torch.optim.Optimizer:
-    pretrained, new = [], []
+    pretrained: list[torch.Tensor] = []
+    new: list[torch.Tensor] = []
     for name, weights in network.named_parameters():
         if weights.requires_grad:
             is_new = not name.startswith("encoder.") or name.endswith("distance_bias")

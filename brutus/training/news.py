@@ -5,7 +5,7 @@
 3. The teacher labels news text and completes the frame files' examples.
 4. `student`: the draft goes on with those; the final maxent models are fitted to its parses of
    the gold sentences that it has still not seen.
-5. `final`: the student goes on with all the gold data too.
+5. `final`: the student goes on with all the gold data, beside half of the model-labelled data.
 """
 
 import random
@@ -116,7 +116,7 @@ class NewsRecipe:
             examples = [Lesson(example, all_verbs=False) for example in self._examples]
             return [*map(Lesson, self._gold * 2), *examples]
         if stage == "final":
-            return list(map(Lesson, self._gold * 3 + self._taught))
+            return list(map(Lesson, self._gold * 3 + self._taught[::-2]))
         return list(map(Lesson, self._halves[0] + (self._taught if stage == "student" else [])))
 
     def _stage(self, name: str, build: Callable[[Path], None]) -> Path:

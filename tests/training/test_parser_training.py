@@ -26,7 +26,7 @@ SENTENCES = [
     Sentence(tuple(f"{agent} {verb} {patient} .".split()), id=f"own.{number}")
     for number, (agent, verb, patient) in enumerate(
         product(
-            ["Crews", "Police", "The army", "The city council", "Farmers"],
+            ["Crews", "Police", "The army", "Officials said the council", "Farmers"],
             ["closed", "opened", "built", "destroyed"],
             ["roads", "the bridge", "two old schools"],
         ),
