@@ -164,8 +164,8 @@ def _describe(
     cell += end - 1 - offset
     log_odds = np.maximum(chart[cell], chart[cell + (next_kind == facets.COMMA_MARK)])
 
-    assert batch.dependencies
-    roots, commas = _count(start, end, batch.dependencies.head, batch.is_punctuation)
+    head = batch.dependencies.head if batch.dependencies else batch.governor
+    roots, commas = _count(start, end, head, batch.is_punctuation)
     columns = {
         "projected": numbers(projected.astype(np.int32) + exact),
         "roots": numbers(np.minimum(roots, 3)),
@@ -206,7 +206,7 @@ def _headwords(
 
 @kernel
 def _count(start: Ints, end: Ints, head: Ints, is_punctuation: Flags) -> tuple[Ints, Ints]:
-    """In each span, the words whose dependency head is outside it, and the punctuation marks."""
+    """In each span, the words whose head is outside it, and the punctuation marks."""
     roots, marks = np.zeros_like(start), np.zeros_like(start)
     for span in range(len(start)):
         for word in range(start[span], end[span]):
