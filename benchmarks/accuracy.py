@@ -9,6 +9,7 @@ fitted again with parts left out.
 import argparse
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from unittest.mock import patch
@@ -25,10 +26,11 @@ from brutus.labeling import chooser
 from brutus.labeling.labeler import label_sentences
 from brutus.model.folder import load_model
 from brutus.model.model import Model
-from brutus.parser.parser import Parse
+from brutus.parser.parser import Parse, Parser
 from brutus.training.adagrad import fit_by_adagrad
 from brutus.training.open_corpora import OpenCorpora
-from brutus.training.parser_model import fit_to_parses, parse_held_out
+from brutus.training.parsed_records import parse_held_out
+from brutus.training.parser_model import fit_to_parses
 
 CONF = Path(__file__).resolve().parents[1] / "conf"
 ABLATIONS = ("paper", "paper-ccg", "paper-no-mapping", "paper-no-parg")
@@ -38,10 +40,16 @@ Output = list[Sequence[Proposition]]
 Rows = Iterator[tuple[str, str]]
 
 
-def label(model: Model, parses: Sequence[Parse], weighed: bool = True) -> Output:
+def label(model: Model, parses: Sequence[Parse]) -> Output:
     sentences, evidence = zip(*parses, strict=True)
     verbs = [[proposition.verb for proposition in s.propositions] for s in sentences]
-    return label_sentences(model, sentences, verbs, evidence if weighed else None).propositions()
+    return label_sentences(model, sentences, verbs, evidence).propositions()
+
+
+def without_chooser(model: Model) -> Model:
+    return replace(
+        model, steps={name: model.steps[name] for name in model.steps.keys() - {"chooser"}}
+    )
 
 
 def f1(parses: Sequence[Parse], output: Output) -> str:
@@ -52,7 +60,9 @@ def f1(parses: Sequence[Parse], output: Output) -> str:
 def tagged(parse: Parse) -> Iterator[Proposition]:
     """Each word's likeliest role tag, as a plain tagger would give it."""
     for gold in parse.sentence.propositions:
-        tags = parse.evidence.role_tags(np.array([gold.verb])).argmax(1)
+        tags = parse.evidence.heads.role_tags([parse.evidence], [np.array([gold.verb])])[0].argmax(
+            1
+        )
         # An odd tag opens an argument, and so does any tag after a word outside.
         numbers = np.cumsum((tags % 2 == 1) | (np.roll(tags, 1) == 0)) * (tags > 0)
         runs = (list(run) for n, run in groupby(range(len(tags)), numbers.__getitem__) if n)
@@ -66,7 +76,7 @@ def parts(model: Model, parses: Sequence[Parse]) -> Rows:
         return np.lexsort((options.start, options.verb))
 
     yield "Role tags alone", f1(parses, [list(tagged(parse)) for parse in parses])
-    yield "Identifier, labeler and projection alone", f1(parses, label(model, parses, False))
+    yield "Without the chooser", f1(parses, label(without_chooser(model), parses))
     for name, function, stand_in in (
         ("joint decoding", "decode", unconstrained),
         ("the closing comma", "_closing_commas", lambda *_: 0),
@@ -107,14 +117,21 @@ def errors(parses: Sequence[Parse], output: Output) -> Rows:
 
 
 def refitted(recipe, parses: Sequence[Parse]) -> Rows:
-    def fit(settings: FitSettings) -> Model:
-        return fit_to_parses(held_out, settings, engine=fit_by_adagrad, frames=recipe.frames)
+    def fit(settings: FitSettings, *gold) -> Model:
+        frames = recipe.text.frames
+        return fit_to_parses(held_out, settings, engine=fit_by_adagrad, gold=gold, frames=frames)
 
-    held_out = recipe.held_out_parses("student")
+    held_out = recipe.held_out_parses()
     yield "Without wordless news", f1(parses, label(fit(FitSettings()), parses))
+    groups = tuple(group for group in FitSettings().features if group != "encoder")
+    model = fit(FitSettings(features=groups), recipe.wordless)
+    yield "Without the encoder's scores in step 3", f1(parses, label(model, parses))
+    yield "Without them or the chooser", f1(parses, label(without_chooser(model), parses))
     for name in ABLATIONS:
-        settings = load_settings(FitSettings, str(CONF / f"features-{name}.yaml"), {})
-        yield f"Projection with features-{name}", f1(parses, label(fit(settings), parses, False))
+        model = without_chooser(
+            fit(load_settings(FitSettings, str(CONF / f"features-{name}.yaml"), {}))
+        )
+        yield f"Projection with features-{name}", f1(parses, label(model, parses))
 
 
 def main() -> None:
@@ -126,7 +143,7 @@ def main() -> None:
     parser.add_argument("--stages", nargs=2, type=Path, metavar=("DATA", "WORK"))
     arguments = parser.parse_args()
     model = load_model(arguments.model)
-    parses = parse_held_out(model.parser_folder, read_treebank(arguments.gold))
+    parses = parse_held_out(Parser(model.parser_folder), read_treebank(arguments.gold))
     output = label(model, parses)
     tables = [
         [("The whole model", f1(parses, output))],

@@ -82,7 +82,7 @@ def records(folder: Path, name: str) -> Figures:
         onnxruntime.InferenceSession,
         "run",
         spent,
-        lambda session, outputs, inputs: "encoder" if "rows" in inputs else "other networks",
+        lambda session, outputs, inputs: "role tagger" if "verbs" in inputs else "encoder",
     )
     figures = _store(
         stream.label_entries(_entries(folder / name), None), folder / f"{name}.parquet"

@@ -45,7 +45,7 @@ def run(arguments: Namespace) -> int:
     for document in _documents(arguments):
         model = load(arguments.model or default_model(document))
         for passage in passages_of(document, presplit=False):
-            for first, sentence, predicates, evidence in pieces_of(passage, model):
+            for first, sentence, predicates, evidence in pieces_of([passage], model)[0]:
                 words = passage.sentence.words[first : first + len(sentence.words)]
                 lines = [" ".join(words), ""]
                 if sentence.derivation:

@@ -11,6 +11,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--trees", metavar="URI", help="Penn trees, in files named like the input's")
     add("--dependencies", metavar="URI", help="dependency trees, in files named like the input's")
+    add("--parser", metavar="M", help="use this model's parses, and store its encoder's scores")
     add_reject_limit(parser)
 
 

@@ -11,6 +11,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--engine", choices=["driver", "spark"], help="scikit-learn (the default) or Spark ML")
     add("--frames", metavar="URI", help="PropBank's frame files, for verbs not seen in training")
+    add("--parser", metavar="M", help="a model whose parser is copied in, to label raw text")
 
 
 def run(arguments: Namespace) -> int:

@@ -150,8 +150,7 @@ def read_examples(records: pa.Table) -> Examples:
     listed = records["candidates"].combine_chunks()
     candidates = listed.flatten()
     of: Ints = pc.list_parent_indices(listed).to_numpy().astype(np.int32)
-    names = records["measure_names"][0].as_py()
-    measures = candidates.field("measures").flatten().to_numpy().reshape(len(of), len(names))
+    names, measures = _measures(records, candidates)
     rolesets = records["roleset"].to_numpy()
     features = Features(
         np.array(records["token"]),
@@ -171,6 +170,21 @@ def read_examples(records: pa.Table) -> Examples:
     )
 
 
+def _measures(records: pa.Table, candidates: pa.StructArray) -> tuple[list[str], Floats]:
+    """Their names, and values [candidates, measures]. A record without them has zeros."""
+    lists = pc.unique(pc.binary_join(records["measure_names"].cast(pa.list_(pa.string())), " "))
+    names, *others = [joined.split() for joined in lists.to_pylist() if joined] or [[]]
+    if others:
+        raise BrutusError("the feature records differ in their measures: extract them all alike")
+    stored, values = (
+        candidates.field("measures"),
+        np.zeros((len(candidates), len(names)), np.float32),
+    )
+    measured = pc.list_value_length(stored).to_numpy() > 0
+    values[measured] = stored.flatten().to_numpy().reshape(measured.sum(), len(names))
+    return names, values
+
+
 def _arrays(struct: pa.StructArray) -> dict[str, Hashes]:
     return {
         field.name: struct.field(field.name).to_numpy().view(np.uint64) for field in struct.type
@@ -187,6 +201,3 @@ def _check(records: pa.Table) -> None:
             f"the feature records have format version {max(other)}, and this Brutus reads version "
             f"{FEATURE_FORMAT_VERSION}: extract them again, or upgrade Brutus"
         )
-    names = pc.binary_join(records["measure_names"].cast(pa.list_(pa.string())), " ")
-    if len(pc.unique(names)) > 1:
-        raise BrutusError("the feature records differ in their measures: extract them all alike")

@@ -40,24 +40,14 @@ def likely_verbs(
     return [own if given is None else given for given, own in pairs]
 
 
-def with_encoder(
-    choices: Choices, batch: Batch, verbs: Ints, evidence: Sequence[Evidence | None]
-) -> Choices:
+def with_encoder(choices: Choices, verbs: Ints, evidence: Sequence[Evidence | None]) -> Choices:
     """Roleset scores with the encoder's added; they are no longer normalised."""
-    options = np.diff(choices.first)
-    word = np.repeat(verbs, options)
-    contested = np.flatnonzero(np.repeat(options > 1, options))
-    sentences, tokens = (
-        batch.sentence_of[word].tolist(),
-        (word - batch.sentence_start[word]).tolist(),
+    present = [one for one in evidence if one]
+    senses = np.concatenate([one.senses for one in present])[verbs]
+    scores = present[0].heads.roleset_scores(
+        np.repeat(senses, np.diff(choices.first), axis=0), choices.name
     )
-    scores = choices.log_probability.copy()
-    for option in contested.tolist():
-        if one := evidence[sentences[option]]:
-            scores[option] += ENCODER_WEIGHT * one.roleset_score(
-                tokens[option], choices.name[option]
-            )
-    return choices._replace(log_probability=scores)
+    return choices._replace(log_probability=choices.log_probability + ENCODER_WEIGHT * scores)
 
 
 def choose(

@@ -15,8 +15,10 @@ from brutus.labeling.arguments import Arguments, Selection, calibrated, join_pie
 from brutus.labeling.chooser import choose, likely_verbs, with_encoder
 from brutus.labeling.fields import describe
 from brutus.labeling.labels import Labels
+from brutus.labeling.measures import encoder_measures
 from brutus.labeling.pairs import plausible_pairs
 from brutus.labeling.scoring import RoleScores, score_roles, score_rolesets
+from brutus.labeling.tagged_spans import RoleTags
 from brutus.labeling.verbs import find_verbs
 from brutus.model.model import Model
 from brutus.parser.evidence import Evidence
@@ -62,11 +64,11 @@ def analyse(
     predicates: Predicates = None,
     evidence: Sequence[Evidence | None] | None = None,
 ) -> Analysis:
-    """With the parser's `evidence` for every sentence, a model that has a chooser weighs it."""
-    weighed = evidence if evidence and any(evidence) and "chooser" in model.steps else ()
-    features, rolesets, scores = score_verbs(model, batch, predicates, weighed)
-    if weighed and rolesets:
-        pairs = plausible_pairs(model, batch, weighed, features, rolesets, scores)
+    """With the parser's `evidence` for every sentence, a model that was fitted to it weighs it."""
+    weighed = evidence if evidence and any(evidence) and model.reads_encoder else ()
+    features, rolesets, scores, tags = score_verbs(model, batch, predicates, weighed)
+    if tags and "chooser" in model.steps:
+        pairs = plausible_pairs(model, batch, weighed, features, rolesets, scores, tags)
         return Analysis(
             features, rolesets, scores, *choose(model, batch, features, rolesets, pairs)
         )
@@ -81,13 +83,16 @@ def analyse(
 
 def score_verbs(
     model: Model, batch: Batch, predicates: Predicates, evidence: Sequence[Evidence | None]
-) -> tuple[Features, list[str], RoleScores]:
-    """The predicates, their rolesets, and the distributions over their candidates' roles."""
+) -> tuple[Features, list[str], RoleScores, RoleTags | None]:
+    """The predicates, their rolesets, their candidates' roles, and the encoder's role tags."""
     verbs = find_verbs(model, batch, likely_verbs(evidence, predicates) if evidence else predicates)
     features = extract(batch, verbs.word, verbs.lemma)
     choices = score_rolesets(model, features, verbs.given)
-    rolesets = (with_encoder(choices, batch, verbs.word, evidence) if evidence else choices).best()
+    rolesets = (with_encoder(choices, verbs.word, evidence) if evidence else choices).best()
     keep = verbs.given | np.array([name not in AUXILIARY_ROLESETS for name in rolesets], np.bool_)
     if not keep.all():
         features, rolesets = features.of_verbs(keep), list(compress(rolesets, keep))
-    return features, rolesets, score_roles(model, features, rolesets)
+    tags = RoleTags(batch, evidence, features.verbs) if evidence and rolesets else None
+    if tags and model.steps["identifier"].measures:
+        features = features._replace(measures=encoder_measures(batch, tags, features.candidates))
+    return features, rolesets, score_roles(model, features, rolesets), tags

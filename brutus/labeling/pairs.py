@@ -15,7 +15,7 @@ from brutus.features.symbols import numbers, symbols, yes_or_no
 from brutus.labeling.decoding import allowed_roles
 from brutus.labeling.inputs import Rows
 from brutus.labeling.scoring import RoleScores, sigmoid
-from brutus.labeling.tagged_spans import RoleTags, Spans, Support
+from brutus.labeling.tagged_spans import RoleTags, Spans, Support, without_closing_comma
 from brutus.model.model import Model
 from brutus.parser.evidence import Evidence
 
@@ -49,8 +49,8 @@ def plausible_pairs(
     features: Features,
     rolesets: Sequence[str],
     scores: RoleScores,
+    tags: RoleTags,
 ) -> Pairs:
-    tags = RoleTags(batch, evidence, features.verbs)
     spans = _offered(batch, tags.plausible(), features.candidates, scores.argument >= _PLAUSIBLE)
     support = tags.support(spans)
     candidate, swallowed = _headwords(
@@ -66,7 +66,7 @@ def plausible_pairs(
     labelled *= (allowed := allowed_roles(model.lexicon, rolesets, model.roles)[spans.verb])
     labelled /= labelled.sum(axis=1, keepdims=True) + _TINY
 
-    column = np.array([tags.roles.index(r) + 1 if r in tags.roles else 0 for r in model.roles])
+    column = tags.columns(model.roles)
     tagged = support.fills[:, column] * (column > 0) * allowed
     tagged /= tagged.sum(axis=1, keepdims=True) + _TINY
     span, role = np.nonzero(np.maximum(tagged, labelled * (candidate >= 0)[:, None]) >= _PLAUSIBLE)
@@ -95,12 +95,6 @@ def plausible_pairs(
     chosen = Spans(*(values[span] for values in spans))
     rows = Rows(chosen.verb, {}, of_row, measures)
     return Pairs(chosen, role.astype(np.int32), candidate[span], rows)
-
-
-def without_closing_comma(batch: Batch, start: Ints, end: Ints) -> Ints:
-    """The spans' ends. Spans are compared without such a comma, and a rule adds it afterwards."""
-    closed = (batch.kind[end - 1] == facets.COMMA_MARK) & (end - start > 1)
-    return np.where(closed, end - 1, end)
 
 
 def _kind(role: str) -> str:

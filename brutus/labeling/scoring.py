@@ -63,6 +63,8 @@ def choose(step: Maxent, menu: Menu) -> Choices:
 
 
 def score(step: Maxent, rows: Rows) -> Floats:
+    if not len(rows.verb):
+        return np.zeros((0, step.weights.shape[1]), np.float32)
     if missing := [name for name in step.measures if name not in rows.measures]:
         raise ModelError(f"this model reads measures that nothing supplied: {', '.join(missing)}")
     return step.score(rows.hashed(step.templates), [rows.measures[name] for name in step.measures])

@@ -40,8 +40,9 @@ class RoleTags:
         first_verb = np.searchsorted(batch.sentence_of[verbs], np.arange(len(evidence) + 1))
         own = np.split(verbs - self._first_word, first_verb[1:-1])
         asked = [(one, its) for one, its in zip(evidence, own, strict=True) if one and len(its)]
-        self.roles = asked[0][0].heads.roles
-        tags = np.concatenate([one.role_tags(its) for one, its in asked])
+        heads = asked[0][0].heads
+        self._columns = {role: column for column, role in enumerate(heads.roles, 1)}
+        tags = np.concatenate(heads.role_tags(*zip(*asked, strict=True)))
         self._begins, self._continues = _by_role(tags)
         # Treebanks differ on a closing comma, so here a comma is inside only if the next word is.
         shift = np.repeat(self._first_word - self._first_row[:-1], np.diff(self._first_row))
@@ -50,15 +51,30 @@ class RoleTags:
         following = self._continues[np.where(last, commas, commas + 1)] * ~last[:, None]
         self._continues[commas] = np.minimum(self._continues[commas], following)
 
+    def columns(self, roles: Sequence[str]) -> Ints:
+        """Each role's column, or 0 if the tagger lacks it."""
+        return np.array([self._columns.get(role, 0) for role in roles])
+
+    def inside(self, verb: Ints, word: Ints) -> Floats:
+        rows = word + self._first_row[verb] - self._first_word[verb]
+        return self._begins[rows] + self._continues[rows]
+
     def plausible(self) -> Spans:
         verb, start, end = _plausible(self._first_row, self._begins, self._continues)
         shift = self._first_word[verb] - self._first_row[verb]
         return Spans(verb, start + shift, end + shift)
 
-    def support(self, spans: Spans) -> Support:
+    def support(self, spans: Spans, columns: int | None = None) -> Support:
         shift = self._first_row[spans.verb] - self._first_word[spans.verb]
         rows = spans.start + shift, spans.end + shift, self._first_row[spans.verb + 1]
-        return Support(*_support(*rows, self._begins, self._continues))
+        columns = columns or self._begins.shape[1]
+        return Support(*_support(*rows, self._begins, self._continues, columns))
+
+
+def without_closing_comma(batch: Batch, start: Ints, end: Ints) -> Ints:
+    """The spans' ends. Spans are compared without such a comma, and a rule adds it afterwards."""
+    closed = (batch.kind[end - 1] == facets.COMMA_MARK) & (end - start > 1)
+    return np.where(closed, end - 1, end)
 
 
 @kernel
@@ -94,9 +110,11 @@ def _plausible(first_row: Ints, begins: Floats, continues: Floats) -> Ints:
 
 
 @kernel
-def _support(start: Ints, end: Ints, stop: Ints, begins: Floats, continues: Floats) -> Floats:
+def _support(
+    start: Ints, end: Ints, stop: Ints, begins: Floats, continues: Floats, columns: int
+) -> Floats:
     """`Support` for rows `start` to `end` [spans], whose verb's rows end at `stop`."""
-    support = np.zeros((4, len(start), begins.shape[1]), np.float32)
+    support = np.zeros((4, len(start), columns), np.float32)
     for span in range(len(start)):
         first, last = start[span], end[span] - 1
         opens, holds = support[0, span], support[1, span]

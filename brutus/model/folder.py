@@ -63,6 +63,11 @@ def save_model(
         storage.write_bytes(storage.join(uri, name), content)
 
 
+def save_with_parser(model: Model, parser_folder: Path, uri: storage.Location) -> None:
+    files = {f"parser/{file.name}": file.read_bytes() for file in sorted(parser_folder.iterdir())}
+    save_model(model, uri, files)
+
+
 def load_model(name_or_uri: str | os.PathLike[str]) -> Model:
     """A bundled model by its name, or the model in a folder, local or on S3."""
     name = os.fspath(name_or_uri)

@@ -11,7 +11,7 @@ from brutus.core.sentences import View
 from brutus.model.lexicon import Lexicon
 from brutus.model.maxent import Maxent
 
-MODEL_FORMAT_VERSION = 1
+MODEL_FORMAT_VERSION = 2  # since 1, a parser's graphs may take several sentences at once
 
 
 class Calibration(msgspec.Struct, frozen=True):
@@ -51,6 +51,10 @@ class Model:
     @property
     def roles(self) -> tuple[str, ...]:
         return self.description.roles
+
+    @property
+    def reads_encoder(self) -> bool:
+        return "chooser" in self.steps or bool(self.steps["identifier"].measures)
 
     @cached_property
     def parser_folder(self) -> Path | None:

@@ -1,9 +1,11 @@
 """Words as the encoder's input: word pieces, and the spelling that an uncased encoder loses."""
 
 import re
+import struct
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +18,7 @@ MAX_WORDS = 120
 MAX_PIECES_PER_WORD = 4  # so that MAX_WORDS words fit the encoder's 512 positions
 MAX_LETTERS = 40
 SPELLING_BUCKETS = 2048
+_SPELLING = struct.Struct(f"={2 + MAX_PIECES_PER_WORD}i")
 
 
 def _shape(word: str) -> str:
@@ -30,32 +33,59 @@ def _bucket(feature: str) -> int:
 
 
 class PieceReader:
-    """Turns a sentence's words into rows of (piece, shape, suffix, word number)."""
+    """Gives each word a *spelling*: its shape, its suffix, and its pieces, padded with -1."""
 
-    def __init__(self, tokenizer_file: Path) -> None:
+    def __init__(self, tokenizer_file: Path, remembered: int | None = 100_000) -> None:
         self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
         self._tokenizer.no_padding()
         self._tokenizer.encode_special_tokens = True  # "[SEP]" in an article is only text
-        self._opening, self._closing = ((piece, 0, 0) for piece in self._tokenizer.encode("").ids)
-        self._word_rows = lru_cache(maxsize=100_000)(self._spell)
+        self._marks = [_packed(0, 0, [piece]) for piece in self._tokenizer.encode("").ids]
+        self._spelling = lru_cache(remembered)(self._spell)
 
-    def rows(self, words: Sequence[str]) -> NDArray[np.int64]:
-        """[pieces, 4]. The opening mark is word 0, and the closing mark comes after the last."""
-        spelt = [(self._opening,), *(self._word_rows(word) for word in words), (self._closing,)]
-        return np.array([(*row, number) for number, rows in enumerate(spelt) for row in rows])
+    def spellings(self, sentences: Sequence[Sequence[str]]) -> NDArray[np.int32]:
+        """[sentences, words, 6], for sentences of one length."""
+        return _unpacked(map(self._spelling, chain.from_iterable(sentences))).reshape(
+            len(sentences), -1, 2 + MAX_PIECES_PER_WORD
+        )
+
+    def rows(self, sentences: Sequence[Sequence[str]]) -> NDArray[np.int64]:
+        """[sentences, pieces, 4] of piece, shape, suffix and word number, which is -1 in padding.
+
+        The opening mark is word 0, and the closing mark comes after the last.
+        """
+        opening, closing = self._marks
+        marked = ((opening, *map(self._spelling, words), closing) for words in sentences)
+        spellings = _unpacked(chain.from_iterable(marked))
+        word, slot = np.nonzero(spellings[:, 2:] >= 0)
+        first_word = np.cumsum([0, *(len(words) + 2 for words in sentences)])
+        sentence = np.searchsorted(first_word, word, "right") - 1
+        place = np.arange(len(word)) - np.searchsorted(word, first_word)[sentence]
+        rows = np.full((len(sentences), place.max() + 1, 4), [0, 0, 0, -1], np.int64)
+        rows[sentence, place] = np.column_stack(
+            [spellings[word, 2 + slot], spellings[word, :2], word - first_word[sentence]]
+        )
+        return rows
 
     def knows(self, word: str) -> bool:
         """Whether the word is common enough to be a piece of its own."""
-        return len(self._word_rows(word)) == 1
+        return bool(_SPELLING.unpack(self._spelling(word))[3] < 0)
 
-    def _spell(self, word: str) -> tuple[tuple[int, int, int], ...]:
+    def _spell(self, word: str) -> bytes:
         word = plain(word[:MAX_LETTERS])
         # The space starts a word for byte-level vocabularies; invisible words have no pieces.
         pieces = self._pieces(" " + word) or self._pieces(" *")
         if len(pieces) > MAX_PIECES_PER_WORD:
             pieces[MAX_PIECES_PER_WORD - 1 : -1] = []
-        shape, suffix = _bucket("shape " + _shape(word)), _bucket(word[-3:].lower())
-        return tuple((piece, shape, suffix) for piece in pieces)
+        return _packed(_bucket("shape " + _shape(word)), _bucket(word[-3:].lower()), pieces)
 
     def _pieces(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
+
+
+def _packed(shape: int, suffix: int, pieces: list[int]) -> bytes:
+    """As bytes, a batch's spellings join into an array with no loop in Python."""
+    return _SPELLING.pack(shape, suffix, *pieces, *[-1] * (MAX_PIECES_PER_WORD - len(pieces)))
+
+
+def _unpacked(spellings: Iterable[bytes]) -> NDArray[np.int32]:
+    return np.frombuffer(b"".join(spellings), np.int32).reshape(-1, 2 + MAX_PIECES_PER_WORD)

@@ -1,12 +1,11 @@
 """Words in; tags, lemmas and all three views out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
-import onnxruntime
 
 from brutus.core.arrays import Floats
 from brutus.core.sentences import DependencyTree, Sentence
@@ -18,14 +17,12 @@ from brutus.parser.decoders.dependency import best_heads
 from brutus.parser.decoders.grammar import read_grammar
 from brutus.parser.evidence import Evidence, VerbHeads
 from brutus.parser.folder import ENCODER, GRAMMAR, HEADS, ROLES, TOKENIZER, VOCABULARY
+from brutus.parser.graph import Graph
 from brutus.parser.inputs import MAX_WORDS, PieceReader
-from brutus.parser.lemma_rules import apply_rule
+from brutus.parser.lemmatizer import Lemmatizer
 from brutus.parser.vocabulary import Vocabulary
 
 __all__ = ["MAX_WORDS", "Parse", "Parser"]
-
-_RULES_TRIED = 12
-_KNOWN_WORD_BONUS = 6.0
 
 Scores = dict[str, Floats]
 
@@ -35,60 +32,55 @@ class Parse(NamedTuple):
     evidence: Evidence
 
 
-def _session(path: Path) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.enable_mem_pattern = False  # it would keep a plan for every length of sentence
-    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-
-
 class Parser:
-    """Sentences run singly: int8 takes its scales from its input, so a batch would share them."""
-
     def __init__(self, folder: Path) -> None:
         self.vocabulary = msgspec.json.decode((folder / VOCABULARY).read_bytes(), type=Vocabulary)
         self._reader = PieceReader(folder / TOKENIZER)
-        self._encoder = _session(folder / ENCODER)
-        self._outputs = [output.name for output in self._encoder.get_outputs()]
+        self._encoder = Graph(folder / ENCODER)
         self._grammar = read_grammar((folder / GRAMMAR).read_bytes())
         with np.load(folder / HEADS) as arrays:
             self._weights = dict(arrays)
-        self._verb_heads = VerbHeads(
-            _session(folder / ROLES),
-            [tag.removeprefix("B-") for tag in self.vocabulary.role_tags[1::2]],
-            dict(zip(self.vocabulary.rolesets, self._weights["rolesets.weight"], strict=True)),
-        )
+        rolesets = self._weights["rolesets.weight"]
+        self._verb_heads = VerbHeads(Graph(folder / ROLES), self.vocabulary, rolesets)
+        self._lemmatizer = Lemmatizer(self.vocabulary.lemma_rules, self._reader.knows)
 
-    def encode(self, words: Sequence[str]) -> Scores:
-        """Every head's scores for 1 to `MAX_WORDS` words."""
-        outputs = self._encoder.run(self._outputs, {"rows": self._reader.rows(words)[None]})
-        return {name: output[0] for name, output in zip(self._outputs, outputs, strict=True)}
+    def parse(self, sentences: Sequence[Sequence[str]]) -> list[Parse]:
+        """Each has 1 to `MAX_WORDS` words, and gets the parse that it would get alone."""
+        parses: dict[int, Parse] = {}
+        for group in self._encoder.groups(map(len, sentences)):
+            own = [sentences[place] for place in group]
+            parses.update(zip(group, self._decoded(own, self.encode(own)), strict=True))
+        return [parses[place] for place in range(len(sentences))]
 
-    def parse(self, words: Sequence[str]) -> Parse:
-        scores = self.encode(words)
-        tags = tuple(self.vocabulary.tags[tag] for tag in scores["tags"].argmax(1).tolist())
-        heads = best_heads(scores["arcs"])
-        derivation, full = best_derivation(
-            self._grammar, scores["supertags"], scores["spans"], heads
-        )
-        relations = self._labels("relations", scores["dependents"] + scores["governors"][heads + 1])
-        sentence = Sentence(
-            words=tuple(words),
-            tags=tags,
-            lemmas=self._lemmas(words, scores["lemma_rules"]),
-            derivation=derivation,
-            tree=self._tree(tags, scores),
-            dependencies=DependencyTree(tuple(heads.tolist()), tuple(relations)),
-            fragments=not full,
-        )
-        evidence = Evidence(
-            self._verb_heads,
-            verbs=scores["verbs"],
-            spans=scores["spans"],
-            senses=scores["senses"],
-            role_vectors=scores["role_vectors"],
-        )
-        return Parse(sentence, evidence)
+    def encode(self, sentences: Sequence[Sequence[str]]) -> Scores:
+        """Every head's scores, for a group of sentences of one length."""
+        if self._encoder.first_input == "rows":
+            return self._encoder.run(rows=self._reader.rows(sentences))
+        return self._encoder.run(spellings=self._reader.spellings(sentences))
+
+    def _decoded(self, sentences: Sequence[Sequence[str]], group: Scores) -> Iterator[Parse]:
+        for row, words in enumerate(sentences):
+            scores = {name: values[row] for name, values in group.items()}
+            tags = tuple(self.vocabulary.tags[tag] for tag in scores["tags"].argmax(1).tolist())
+            heads = best_heads(scores["arcs"])
+            derivation, full = best_derivation(
+                self._grammar, scores["supertags"], scores["spans"], heads
+            )
+            relations = self._labels(
+                "relations", scores["dependents"] + scores["governors"][heads + 1]
+            )
+            sentence = Sentence(
+                words=tuple(words),
+                tags=tags,
+                lemmas=self._lemmatizer.lemmas(words, scores["lemma_rules"]),
+                derivation=derivation,
+                tree=self._tree(tags, scores),
+                dependencies=DependencyTree(tuple(heads.tolist()), tuple(relations)),
+                fragments=not full,
+            )
+            yield Parse(
+                sentence, Evidence(self._verb_heads, *(scores[n] for n in Evidence._fields[1:]))
+            )
 
     def _tree(self, tags: Sequence[str], scores: Scores) -> Tree:
         starts, ends = best_brackets(scores["spans"])
@@ -101,22 +93,3 @@ class Parser:
         best = (logits + self._weights[f"{head}.bias"]).argmax(1)
         labels = getattr(self.vocabulary, head)
         return [labels[label] for label in best.tolist()]
-
-    def _lemmas(self, words: Sequence[str], logits: Floats) -> tuple[str, ...]:
-        rules, lemmas = self.vocabulary.lemma_rules, []
-        for place, best in enumerate(logits.argmax(1).tolist()):
-            word = words[place]
-            lemma = apply_rule(rules[best], word)
-            if not lemma or not (rules[best].endswith("||") or self._reader.knows(lemma)):
-                lemma = self._likeliest_word(word, logits[place])
-            lemmas.append(lemma)
-        return tuple(lemmas)
-
-    def _likeliest_word(self, word: str, logits: Floats) -> str:
-        """The encoder sees little of spelling, so an edit that gives a known word is preferred."""
-        scores = {}
-        for rule in np.argsort(logits)[-_RULES_TRIED:].tolist():
-            if lemma := apply_rule(self.vocabulary.lemma_rules[rule], word):
-                known = lemma.lower() != word.lower() and self._reader.knows(lemma)
-                scores[lemma] = logits[rule] + _KNOWN_WORD_BONUS * known
-        return max(scores, key=scores.__getitem__, default=word)

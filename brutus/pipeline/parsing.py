@@ -37,43 +37,61 @@ class Piece(NamedTuple):
     evidence: Evidence | None = None
 
 
-def pieces_of(passage: Passage, model: Model) -> list[Piece]:
-    given, predicates = passage.sentence, passage.document.predicates
-    folder = model.parser_folder
+def pieces_of(passages: Sequence[Passage], model: Model) -> list[list[Piece]]:
+    """Each passage's pieces. Those that need the parser go through it together."""
+    given = [_checked(passage, model) for passage in passages]
+    pieces = [[Piece(0, s, p.document.predicates)] for s, p in zip(given, passages, strict=True)]
+    unparsed = [
+        place
+        for place, sentence in enumerate(given)
+        if sentence.words and (model.reads_encoder or not model.views <= sentence.views)
+    ]
+    if not (unparsed and model.parser_folder):
+        return pieces
+    from brutus.parser.parser import MAX_WORDS  # ONNX Runtime is slow to import
+
+    words = {place: tuple(map(plain, given[place].words)) for place in unparsed}
+    parts = [(at, *edges) for at in unparsed for edges in pairwise(cuts(words[at], MAX_WORDS))]
+    parses = parser_of(model).parse([words[place][start:end] for place, start, end in parts])
+    for (place, start, end), (parsed, evidence) in zip(parts, parses, strict=True):
+        verbs = passages[place].document.predicates
+        inside = verbs and tuple(verb - start for verb in verbs if start <= verb < end)
+        sentence = _completed(given[place], parsed) if end - start == len(words[place]) else parsed
+        piece = Piece(start, sentence, inside, evidence)
+        pieces[place] = [*pieces[place], piece] if start else [piece]
+    return pieces
+
+
+def parser_of(model: Model) -> "Parser":
+    return _parser(parser_folder_of(model), model.fingerprint)
+
+
+def parser_folder_of(model: Model) -> Path:
+    if not model.parser_folder:
+        raise ModelError(f"the model {model.name} has no parser; name one that has, such as news")
+    return model.parser_folder
+
+
+def _checked(passage: Passage, model: Model) -> Sentence:
+    """The passage's sentence, less any view that the model would misread."""
+    given, source = passage.sentence, passage.document.source
     if len(given.words) > MAX_SENTENCE_WORDS:
         cause = f"the sentence is over the limit of {MAX_SENTENCE_WORDS:,} words; split it"
-        raise InputError(passage.document.source, passage.document.line, cause)
+        raise InputError(source, passage.document.line, cause)
     if given.dependencies and not _knows(model, given.dependencies.relations):
-        if not folder:
+        if not model.parser_folder:
             raise ModelError(
-                f"{passage.document.source}: the model {model.name} learnt another dependency "
-                "scheme than this input's; give it the scheme it learnt, or train a model on yours"
+                f"{source}: the model {model.name} learnt another dependency scheme than "
+                "this input's; give it the scheme it learnt, or train a model on yours"
             )
         given = replace(given, dependencies=None)
-    missing = model.views - given.views
-    weighs_evidence = "chooser" in model.steps and folder
-    if not (missing or weighs_evidence) or not given.words:
-        return [Piece(0, given, predicates)]
-    if not folder:
-        views = sorted(missing)
+    if given.words and not model.parser_folder and (views := sorted(model.views - given.views)):
         raise ModelError(
-            f"{passage.document.source}: the model {model.name} needs the {' and '.join(views)} "
+            f"{source}: the model {model.name} needs the {' and '.join(views)} "
             f"view, and has no parser to supply it; {' and '.join(_REMEDIES[v] for v in views)}, "
             "or use --model news"
         )
-    from brutus.parser.parser import MAX_WORDS  # ONNX Runtime is slow to import
-
-    parser = _parser(folder, model.fingerprint)
-    words = [plain(word) for word in given.words]
-    if len(words) <= MAX_WORDS:
-        parse = parser.parse(words)
-        return [Piece(0, _completed(given, parse.sentence), predicates, parse.evidence)]
-    pieces = []
-    for start, end in pairwise(cuts(words, MAX_WORDS)):
-        parse = parser.parse(words[start:end])
-        inside = predicates and tuple(verb - start for verb in predicates if start <= verb < end)
-        pieces.append(Piece(start, parse.sentence, inside, parse.evidence))
-    return pieces
+    return given
 
 
 def cuts(words: Sequence[str], longest: int) -> Iterator[int]:

@@ -81,7 +81,7 @@ def _label(
     """A few thousand words at a time, however long a document is."""
     every = (passage for document in documents for passage in passages_of(document, presplit))
     for passages in batches(every, lambda passage: len(passage.spans)):
-        pieces = [pieces_of(passage, model) for passage in passages]
+        pieces = pieces_of(passages, model)
         _, sentences, predicates, evidence = zip(*chain.from_iterable(pieces), strict=True)
         labels = label_sentences(model, sentences, predicates, evidence)
         parses = list(map(rejoined, pieces)) if keep_parses else []

@@ -1,6 +1,5 @@
-"""A network on disk while it trains, and new networks that start from trained ones."""
+"""A network on disk while it trains, and after."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +7,7 @@ import msgspec
 import torch
 
 from brutus.core.errors import ModelError
-from brutus.core.settings.parsing import ParserSettings
+from brutus.core.settings.parsing import NetworkSettings, ParserSettings, StudentSettings
 from brutus.parser.vocabulary import Vocabulary
 from brutus.training.network import Network
 
@@ -32,30 +31,14 @@ def read_checkpoint(path: Path) -> dict[str, Any]:
     return saved
 
 
-def load_network(path: Path) -> tuple[Network, Vocabulary, ParserSettings]:
+def load_network(path: Path) -> tuple[Network, NetworkSettings]:
     saved = read_checkpoint(path)
     vocabulary = msgspec.convert(saved["vocabulary"], Vocabulary)
-    settings = msgspec.convert(saved["settings"], ParserSettings)
+    settings = (
+        msgspec.convert(saved["settings"], StudentSettings)
+        if "feed_forward" in saved["settings"]
+        else msgspec.convert(saved["settings"], ParserSettings)
+    )
     network = Network(vocabulary, settings)
     network.load_state_dict(saved["weights"])
-    return network.eval(), vocabulary, settings
-
-
-def inherit(network: Network, vocabulary: Vocabulary, parents: Sequence[Path]) -> None:
-    """Set the weights to the mean of the parents'. A head's rows are matched by their labels."""
-    labels = msgspec.structs.asdict(vocabulary)
-    checkpoints = [read_checkpoint(parent) for parent in parents]
-    for name, own in network.state_dict().items():
-        head = name.split(".")[-2] if "." in name else name
-        total, count = torch.zeros_like(own), torch.zeros_like(own)
-        for saved in checkpoints:
-            theirs = saved["weights"][name]
-            if head in labels:
-                row_of = {label: row for row, label in enumerate(saved["vocabulary"][head])}
-                shared = [row for row, label in enumerate(labels[head]) if label in row_of]
-                total[shared] += theirs[[row_of[labels[head][row]] for row in shared]]
-                count[shared] += 1
-            else:
-                total += theirs
-                count += 1
-        own.copy_(torch.where(count > 0, total / count, own))
+    return network.eval(), settings

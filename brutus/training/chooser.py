@@ -9,7 +9,8 @@ from brutus.core.arrays import Flags
 from brutus.features.batch import Batch
 from brutus.labeling.inputs import Rows
 from brutus.labeling.labeler import read_batch, score_verbs
-from brutus.labeling.pairs import TEMPLATES, plausible_pairs, without_closing_comma
+from brutus.labeling.pairs import TEMPLATES, plausible_pairs
+from brutus.labeling.tagged_spans import without_closing_comma
 from brutus.model.model import Model
 from brutus.parser.parser import Parse
 from brutus.training.maxent import Fitter
@@ -37,8 +38,9 @@ def _examples(model: Model, parses: Sequence[Parse]) -> Iterator[tuple[Rows, Fla
         sentences, evidence = zip(*parses[first : first + _BATCH_SENTENCES], strict=True)
         batch = read_batch(model, sentences)
         verbs = [[proposition.verb for proposition in s.propositions] for s in sentences]
-        features, rolesets, scores = score_verbs(model, batch, verbs, evidence)
-        pairs = plausible_pairs(model, batch, evidence, features, rolesets, scores)
+        features, rolesets, scores, tags = score_verbs(model, batch, verbs, evidence)
+        assert tags
+        pairs = plausible_pairs(model, batch, evidence, features, rolesets, scores, tags)
         gold = _gold_pairs(batch)
         verb, start, end = pairs.spans
         roles = [model.roles[role] for role in pairs.role.tolist()]

@@ -1,68 +1,169 @@
-"""A model-labelled treebank: sentences with the parses and roles that a teacher gives them."""
+"""Training a small network to give a large one's distributions, on text with no labels."""
 
-import os
-from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
-from functools import cache, partial
-from multiprocessing import get_context
+import random
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
+import msgspec
+import numpy as np
+import torch
+from torch import Tensor
 from tqdm import tqdm
 
-from brutus import storage
-from brutus.convert.conversion import ConversionError, convert
-from brutus.core.sentences import Sentence
-from brutus.formats.job_folder import part_name
-from brutus.formats.treebank import Part, read_part, write_part
-from brutus.labeling.labeler import label_sentences
-from brutus.model.folder import load_model
-from brutus.model.model import Model
-from brutus.parser.parser import Parser
+from brutus.core.arrays import Ints
+from brutus.core.settings.parsing import StudentSettings
+from brutus.parser.inputs import MAX_WORDS, PieceReader
+from brutus.parser.lemma_rules import apply_rule
+from brutus.training.checkpoints import load_network, read_checkpoint
+from brutus.training.descent import DEVICE, descend, schedule
+from brutus.training.lessons import UNKNOWN, Lesson, Targets, learnable, recased, verbs_of
+from brutus.training.losses import Questions, head_logits, student_loss, treebank_loss
+from brutus.training.network import Network
+from brutus.training.pretrained import tokenizer_file
+from brutus.training.raw_text import Words
 
-_PART_SENTENCES = 500
-
-
-def teach(teacher: Path, sentences: Sequence[Sentence], folder: Path) -> list[Sentence]:
-    """Label the sentences on every core, into parts that a second call need not make again.
-
-    A proposition that a sentence already has wins over the teacher's for that verb.
-    """
-    firsts = range(0, len(sentences), _PART_SENTENCES)
-    stems = [folder / part_name(number) for number in range(len(firsts))]
-    shares = [sentences[first : first + _PART_SENTENCES] for first in firsts]
-    with ProcessPoolExecutor(os.cpu_count(), get_context("spawn")) as pool:
-        parts = pool.map(partial(_taught_part, teacher), stems, shares)
-        return [s for part in tqdm(parts, "teaching", len(stems), mininterval=5) for s in part]
+_READ_AT_ONCE = 40_000 if DEVICE.type == "cuda" else 1000  # words
+_LIKELY = -1.0  # the log-odds from which a verb's roles, or a bracket's label, are taught
 
 
-def _taught_part(teacher: Path, stem: Path, sentences: Sequence[Sentence]) -> list[Sentence]:
-    finished = stem.with_name(f"_{stem.name}")
-    if not finished.exists():
-        write_part(str(stem), _labelled(*_loaded(teacher), sentences))
-        finished.touch()
-    gold = storage.stat(f"{stem}.gold_conll")
-    assert gold
-    part = Part(gold, (f"{stem}.auto", f"{stem}.conllu"))
-    return [item for item in read_part(part) if isinstance(item, Sentence)]
+_Task = Callable[[Network], Tensor]  # one step's loss
 
 
-@cache
-def _loaded(teacher: Path) -> tuple[Model, Parser]:
-    return load_model(teacher), Parser(teacher / "parser")
+class Course(NamedTuple):
+    """One epoch of a student's work."""
+
+    shown: Ints  # how often it has each sentence of the teacher's text
+    lessons: Sequence[Lesson] = ()  # gold sentences, learnt from their own labels
 
 
-def _labelled(model: Model, parser: Parser, sentences: Sequence[Sentence]) -> list[Sentence]:
-    parsed, evidence = zip(*(parser.parse(sentence.words) for sentence in sentences), strict=True)
-    predicted = label_sentences(model, parsed, None, evidence).propositions()
-    labelled = []
-    for given, parse, own in zip(sentences, parsed, predicted, strict=True):
-        by_verb = {p.verb: p for p in (*own, *(given.propositions or ()))}
-        propositions = tuple(by_verb[verb] for verb in sorted(by_verb))
-        sentence = replace(parse, id=given.id, derivation=None, propositions=propositions)
-        # Converted like a gold tree, the derivation agrees with the tree and with the roles.
-        try:
-            labelled.append(convert(sentence))
-        except ConversionError:
-            labelled.append(sentence)
-    return labelled
+class _Group(NamedTuple):
+    """The sentences of one length."""
+
+    numbers: Ints  # [sentences], their places in the text
+    spellings: Tensor  # the student's input
+    vectors: Tensor  # [sentences, words + 2, width], the teacher's
+    lemmas: Tensor  # [sentences, words], the number of each verb's lemma
+
+
+class Teacher:
+    """A trained network that has read a text. It keeps each word's vector, at 2 bytes a unit."""
+
+    def __init__(self, checkpoint: Path, text: Sequence[Words], student_encoder: str) -> None:
+        network, settings = load_network(checkpoint)
+        self._network = network.to(DEVICE).requires_grad_(False)
+        self._verbs, verb_of_roleset = verbs_of(network.vocabulary)
+        self._verb_of_roleset = torch.tensor(verb_of_roleset, device=DEVICE)
+        self._own_reader = PieceReader(tokenizer_file(settings.encoder), remembered=None)
+        self._student_reader = PieceReader(tokenizer_file(student_encoder), remembered=None)
+        self._targets = Targets(network.vocabulary, self._student_reader.spellings)
+        self._hash = sha256("\n".join(map(" ".join, text)).encode()).digest()
+        self._groups = {
+            length: self._read(np.array(numbers), [text[number] for number in numbers])
+            for length, numbers in tqdm(_by_length(text), "reading", mininterval=5)
+        }
+
+    def teach(
+        self,
+        course: Course,
+        settings: StudentSettings,
+        checkpoint: Path,
+        parent: Path | None = None,
+    ) -> None:
+        """Leave a student in `checkpoint`."""
+        torch.manual_seed(settings.seed)
+        student = Network(self._network.vocabulary, settings)
+        student.load_state_dict(
+            read_checkpoint(parent)["weights"] if parent else self._heads_that_fit(student), False
+        )
+        rng = random.Random(settings.seed)
+        tasks = schedule(lambda: self._epoch(course, settings.batch_words, rng), settings.epochs)
+        data = self._hash + course.shown.tobytes() + msgspec.msgpack.encode(course.lessons)
+        descend(
+            student,
+            settings,
+            steps=len(tasks),
+            losses=lambda first: (task(student) for task in tasks[first:]),
+            data=sha256(data).hexdigest(),
+            checkpoint=checkpoint,
+        )
+
+    def _read(self, numbers: Ints, sentences: list[Words]) -> _Group:
+        network, length = self._network, len(sentences[0])
+        shape = len(sentences), length + 2, network.encoder.width
+        vectors = torch.empty(shape, dtype=torch.bfloat16, device=DEVICE)
+        lemmas = np.full((len(sentences), length), UNKNOWN, np.int32)
+        rules, at_once = network.vocabulary.lemma_rules, _READ_AT_ONCE // (length + 2)
+        for first in range(0, len(sentences), at_once):
+            some = sentences[first : first + at_once]
+            marked = network.encode(torch.from_numpy(self._own_reader.rows(some)).to(DEVICE))
+            vectors[first : first + at_once] = marked
+            row, word = torch.where(network.verbs(marked[:, 1:-1])[:, :, 0] > _LIKELY)
+            rule = network.lemma_rules(marked[row, word + 1]).argmax(1)
+            row, word, rule = torch.stack([row, word, rule]).tolist()
+            lemmas[first : first + at_once][row, word] = [
+                self._verbs.get(apply_rule(rules[edit], some[sentence][place]) or "", UNKNOWN)
+                for sentence, place, edit in zip(row, word, rule, strict=True)
+            ]
+        # The student alone sees a headline's capitals, and learns to read through them.
+        rng = random.Random(length)
+        spellings = self._student_reader.spellings([recased(words, rng) for words in sentences])
+        on_device = (torch.tensor(array, device=DEVICE) for array in (spellings, lemmas))
+        return _Group(numbers, next(on_device), vectors, next(on_device))
+
+    def _heads_that_fit(self, student: Network) -> dict[str, Tensor]:
+        own = student.state_dict()
+        return {
+            name: weights
+            for name, weights in self._network.state_dict().items()
+            if not name.startswith("encoder.") and weights.shape == own[name].shape
+        }
+
+    def _epoch(self, course: Course, words: int, rng: random.Random) -> list[_Task]:
+        tasks: list[_Task] = []
+        for length, group in self._groups.items():
+            rows = np.repeat(np.arange(len(group.numbers)), course.shown[group.numbers]).tolist()
+            parts = _dealt(rows, words // (length + 2), rng)
+            tasks += (partial(self._distance, group, part) for part in parts)
+        lessons = learnable(course.lessons)
+        for length, places in _by_length(lesson.sentence.words for lesson in lessons):
+            for part in _dealt(places, words // (length + 2), rng):
+                tasks.append(partial(self._mistakes, [lessons[at] for at in part], rng.random()))
+        rng.shuffle(tasks)
+        return tasks
+
+    def _mistakes(self, lessons: list[Lesson], seed: float, student: Network) -> Tensor:
+        batch = self._targets.of(lessons, random.Random(seed))
+        return treebank_loss(student, batch, self._verb_of_roleset)
+
+    def _distance(self, group: _Group, places: list[int], student: Network) -> Tensor:
+        rows = torch.tensor(places, device=DEVICE)
+        scores = self._network.score(group.vectors[rows].float())
+        verbs = torch.where(scores.verbs > _LIKELY)
+        asked = Questions(
+            torch.full_like(rows, scores.verbs.shape[1]),
+            torch.where((scores.spans > _LIKELY).triu()),
+            scores.arcs.argmax(2),
+            verbs,
+            group.lemmas[rows][verbs][:, None] == self._verb_of_roleset,
+        )
+        answers = head_logits(self._network, scores, asked)
+        return student_loss(head_logits(student, student(group.spellings[rows]), asked), answers)
+
+
+def _by_length(sentences: Iterable[Words]) -> list[tuple[int, list[int]]]:
+    places = defaultdict(list)
+    for place, words in enumerate(sentences):
+        if 0 < len(words) <= MAX_WORDS:
+            places[len(words)].append(place)
+    return sorted(places.items())
+
+
+def _dealt(items: list[int], size: int, rng: random.Random) -> list[list[int]]:
+    """Shuffled into even batches of at most `size`."""
+    rng.shuffle(items)
+    hands = -(-len(items) // max(1, size))
+    return [items[hand::hands] for hand in range(hands)]

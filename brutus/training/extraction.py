@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 
 import pyarrow.parquet as pq
 
@@ -13,6 +14,15 @@ from brutus.core.settings.training_jobs import ExtractSettings
 from brutus.features.records import feature_table
 from brutus.formats.job_folder import begin_folder, part_name
 from brutus.formats.treebank import Part, list_parts, read_part
+from brutus.parser.parser import Parse
+from brutus.pipeline.parsing import parser_of
+from brutus.pipeline.stream import cached_model
+from brutus.training.parsed_records import (
+    BATCH_SENTENCES,
+    is_parsable,
+    parse_held_out,
+    parsed_records,
+)
 from brutus.training.shares import REJECTED, Executor, Report, Share, finish_folder, plan_shares
 
 
@@ -20,17 +30,19 @@ def extract_features(settings: ExtractSettings, executor: Executor | None = None
     executor = executor or Executor()
     parts = list_parts(settings.input, settings.trees, settings.dependencies)
     files = [part.file for part in parts]
+    if settings.parser:
+        parser_of(cached_model(settings.parser))  # refused before any work
     begin_folder(settings.output, "feature records", (f.uri for f in files), settings.overwrite)
-    work = partial(_extract_share, parts, storage.normalize(settings.output))
+    work = partial(_extract_share, parts, storage.normalize(settings.output), settings.parser)
     reports = executor.map(work, plan_shares(files, executor.cores))
     folders = dict.fromkeys(file.uri.split("/")[-2] for file in files)
     return finish_folder(settings, "feature records", folders, reports)
 
 
-def _extract_share(parts: Sequence[Part], output: str, share: Share) -> Report:
+def _extract_share(parts: Sequence[Part], output: str, parser: str | None, share: Share) -> Report:
     report = Report()
-    sentences = (s for part in parts[share.files] for s in _usable(part, share, report))
-    records = feature_table(sentences)
+    sentences = (s for part in parts[share.files] for s in _usable(part, share, report, parser))
+    records = parsed_records(_parsed(sentences, parser)) if parser else feature_table(sentences)
     if records.num_rows:
         report.parts = [f"{part_name(share.number)}.parquet"]
         with storage.open_write(storage.join(output, report.parts[0])) as stream:
@@ -38,14 +50,21 @@ def _extract_share(parts: Sequence[Part], output: str, share: Share) -> Report:
     return report
 
 
-def _usable(part: Part, share: Share, report: Report) -> Iterator[Sentence]:
+def _parsed(sentences: Iterator[Sentence], model: str) -> Iterator[Parse]:
+    while some := list(islice(sentences, BATCH_SENTENCES)):
+        yield from parse_held_out(parser_of(cached_model(model)), some)
+
+
+def _usable(part: Part, share: Share, report: Report, parser: str | None) -> Iterator[Sentence]:
     for item in share.take(read_part(part)):
         if isinstance(item, InputError):
             report.note(REJECTED, item)
-        elif isinstance(item, NoParse) or item.derivation is None:
+        elif isinstance(item, NoParse) or not (parser or item.derivation):
             report.outcomes["skipped: no derivation"] += 1
         elif item.propositions is None:
             report.outcomes["skipped: no gold roles"] += 1
+        elif parser and not is_parsable(item):
+            report.outcomes["skipped: no words, or too many to parse"] += 1
         else:
             report.outcomes["extracted"] += 1
             yield item

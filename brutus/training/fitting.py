@@ -49,6 +49,8 @@ def fit_model(
     """Fit the roleset, mapping, identifier and labeler models. `data` names the corpora."""
     examples, held_out = _split(read_examples(records), settings.held_out)
     groups = _usable_groups(examples, settings.features)
+    if "encoder" not in groups:
+        examples = examples._replace(features=examples.features._replace(measures={}))
     fitter, lexicon = Fitter(settings, engine), build_lexicon(records, frames)
 
     menu = roleset_menu(lexicon, examples.features, np.zeros(len(examples.roleset), np.bool_))
@@ -108,6 +110,7 @@ def _main_verbs(examples: Examples) -> Examples:
 def _usable_groups(examples: Examples, groups: Sequence[FeatureGroup]) -> tuple[FeatureGroup, ...]:
     telltales = {"cfg": "cfg_sisters", "dependencies": "verb_relation"}
     absent = {view for view, name in telltales.items() if not examples.features.of_verb[name].any()}
+    absent |= set() if examples.features.measures else {"encoder"}
     return tuple(group for group in groups if group not in absent)
 
 

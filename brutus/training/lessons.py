@@ -2,31 +2,36 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import msgspec
 import numpy as np
-import torch
-from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from brutus.core.sentences import Sentence
 from brutus.parser.brackets import labelled_spans
-from brutus.parser.inputs import PieceReader
+from brutus.parser.inputs import MAX_WORDS
 from brutus.parser.lemma_rules import lemma_rule
 from brutus.parser.vocabulary import OUTSIDE, Vocabulary
 
 UNKNOWN = -1
-RECASED = (
-    0.03  # the share of sentences shown in capitals, and again in title case, as headlines are
-)
+RECASED = 0.03  # the share of sentences shown in capitals, and again in title case, as headlines
+
+Reading = Callable[[Sequence[Sequence[str]]], np.ndarray]  # a method of `PieceReader`
 
 
 @dataclass(frozen=True, slots=True)
 class Lesson:
     sentence: Sentence
     all_verbs: bool = True  # a frame file's example labels one verb and ignores the others
+
+
+def learnable(lessons: Iterable[Lesson]) -> list[Lesson]:
+    return [
+        one
+        for one in lessons
+        if 0 < len(one.sentence.words) <= MAX_WORDS and all(one.sentence.words)
+    ]
 
 
 def _word_labels(sentence: Sentence) -> dict[str, Sequence[str]]:
@@ -68,6 +73,13 @@ def collect_vocabulary(sentences: Iterable[Sentence]) -> Vocabulary:
     )
 
 
+def verbs_of(vocabulary: Vocabulary) -> tuple[dict[str, int], list[int]]:
+    """A number for each verb, and that of each roleset's verb."""
+    verbs = [roleset.split(".")[0].split("_")[0] for roleset in vocabulary.rolesets]
+    numbers = {verb: number for number, verb in enumerate(dict.fromkeys(verbs))}
+    return numbers, [numbers[verb] for verb in verbs]
+
+
 def group_by_length(
     lessons: Sequence[Lesson], words: int, rng: random.Random
 ) -> list[list[Lesson]]:
@@ -84,26 +96,24 @@ def group_by_length(
 class Targets:
     """Builds a batch's input and what each head should answer; `UNKNOWN` where nobody knows."""
 
-    def __init__(self, vocabulary: Vocabulary, reader: PieceReader) -> None:
-        self._reader = reader
+    def __init__(self, vocabulary: Vocabulary, read: Reading) -> None:
+        self._read = read
         self._numbers = {
             head: defaultdict(lambda: UNKNOWN, {label: n for n, label in enumerate(labels)})
             for head, labels in msgspec.structs.asdict(vocabulary).items()
         }
-        verbs = [roleset.split(".")[0].split("_")[0] for roleset in vocabulary.rolesets]
-        self._verb_of_roleset = torch.from_numpy(np.unique(verbs, return_inverse=True)[1])
 
-    def of(self, lessons: Sequence[Lesson], rng: random.Random) -> dict[str, Tensor]:
-        sentences = [_recased(lesson.sentence, rng) for lesson in lessons]
-        rows = [torch.from_numpy(self._reader.rows(sentence.words)) for sentence in sentences]
-        padded = pad_sequence(rows, batch_first=True, padding_value=UNKNOWN)
-        padded[:, :, :3].clamp_(min=0)
-        shape = len(sentences), max(len(sentence.words) for sentence in sentences)
-        arrays = self._syntax(sentences, shape) | self._roles(lessons, shape)
-        targets = {name: torch.from_numpy(array) for name, array in arrays.items()}
-        rivals = self._verb_of_roleset[targets["rolesets"], None] == self._verb_of_roleset
-        lengths = torch.tensor([len(sentence.words) for sentence in sentences])
-        return targets | {"rows": padded, "rival_rolesets": rivals, "lengths": lengths}
+    def of(self, lessons: Sequence[Lesson], rng: random.Random) -> dict[str, np.ndarray]:
+        sentences = []
+        for lesson in lessons:
+            sentence, words = lesson.sentence, recased(lesson.sentence.words, rng)
+            same = words == sentence.words
+            sentences.append(sentence if same else replace(sentence, words=words, lemmas=None))
+        lengths = np.array([len(sentence.words) for sentence in sentences])
+        shape = len(sentences), lengths.max()
+        inputs = self._read([sentence.words for sentence in sentences])
+        answers = self._syntax(sentences, shape) | self._roles(lessons, shape)
+        return answers | {"inputs": inputs, "lengths": lengths}
 
     def _syntax(self, sentences: list[Sentence], shape: tuple[int, int]) -> dict[str, np.ndarray]:
         heads = ("tags", "lemma_rules", "supertags", "relations", "arcs")
@@ -149,8 +159,7 @@ class Targets:
         }
 
 
-def _recased(sentence: Sentence, rng: random.Random) -> Sentence:
+def recased(words: tuple[str, ...], rng: random.Random) -> tuple[str, ...]:
     if (draw := rng.random()) >= 2 * RECASED:
-        return sentence
-    recase = str.upper if draw < RECASED else lambda word: word[:1].upper() + word[1:]
-    return replace(sentence, words=tuple(map(recase, sentence.words)), lemmas=None)
+        return words
+    return tuple(word.upper() if draw < RECASED else word[:1].upper() + word[1:] for word in words)

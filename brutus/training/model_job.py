@@ -1,6 +1,9 @@
 """From folders of feature records to a model folder."""
 
+from pathlib import Path
+
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from brutus import storage
@@ -9,7 +12,8 @@ from brutus.core.settings.training_jobs import TrainSettings
 from brutus.formats.frames import read_all_frames
 from brutus.formats.job_folder import read_manifest
 from brutus.formats.treebank_files import list_with_suffix
-from brutus.model.folder import save_model
+from brutus.model.folder import load_model, save_model, save_with_parser
+from brutus.pipeline.parsing import parser_folder_of
 from brutus.training.engines import Engine, fit_on_driver
 from brutus.training.fitting import fit_model
 
@@ -18,11 +22,26 @@ def train_model(settings: TrainSettings, engine: Engine = fit_on_driver) -> str:
     """Fit and save a model, and say what it was fitted to."""
     check_output(storage.normalize(settings.output), settings.overwrite)
     records, sources = read_feature_records(settings.input)
+    parser = _parser_folder(settings, records)
     frames = list(read_all_frames(settings.frames)) if settings.frames else []
     model = fit_model(records, settings, engine, frames=frames, data=sources)
+    if parser:
+        save_with_parser(model, parser, settings.output)
+        return f"{settings.output}: fitted to {records.num_rows:,} verbs; it labels raw text"
     save_model(model, settings.output)
     views = ", ".join(sorted(model.views))
     return f"{settings.output}: fitted to {records.num_rows:,} verbs; the model needs: {views}"
+
+
+def _parser_folder(settings: TrainSettings, records: pa.Table) -> Path | None:
+    if settings.parser:
+        return parser_folder_of(load_model(settings.parser))
+    if "encoder" in settings.features and len(pc.list_flatten(records["measure_names"])):
+        raise SettingsError(
+            "these records hold an encoder's scores, which the model will need when it labels: "
+            "give --parser as you gave it to extract_features.py"
+        )
+    return None
 
 
 def read_feature_records(uri: str) -> tuple[pa.Table, list[str]]:

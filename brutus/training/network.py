@@ -5,9 +5,10 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from brutus.core.settings.parsing import ParserSettings
+from brutus.core.settings.parsing import ParserSettings, StudentSettings
 from brutus.parser.vocabulary import Vocabulary
-from brutus.training.encoder import Encoder, distances
+from brutus.training.encoder import PieceEncoder, WordEncoder
+from brutus.training.layers import distances
 
 PAIR_WIDTH = 96
 ROLE_WIDTH = 128
@@ -56,9 +57,14 @@ class RoleTagger(nn.Module):
 class Network(nn.Module):
     """A head that chooses a label has the name of its list in the vocabulary."""
 
-    def __init__(self, vocabulary: Vocabulary, settings: ParserSettings) -> None:
+    def __init__(self, vocabulary: Vocabulary, settings: ParserSettings | StudentSettings) -> None:
         super().__init__()
-        self.encoder = Encoder(settings)
+        self.vocabulary = vocabulary
+        self.encoder = (
+            WordEncoder(settings)
+            if isinstance(settings, StudentSettings)
+            else PieceEncoder(settings)
+        )
         width = self.encoder.width
         self.dropout = nn.Dropout(settings.dropout)
         self.tags = nn.Linear(width, len(vocabulary.tags))
@@ -78,13 +84,20 @@ class Network(nn.Module):
         self.role_vectors = nn.Linear(width, 4 * ROLE_WIDTH)
         self.roles = RoleTagger(len(vocabulary.role_tags))
 
-    def forward(self, rows: Tensor, padded: bool = True) -> WordScores:
-        marked = self.dropout(self.encoder(rows, padded))
+    def forward(self, inputs: Tensor) -> WordScores:
+        return self.score(self.encode(inputs))
+
+    def encode(self, inputs: Tensor) -> Tensor:
+        """[batch, words + 2, width], with a mark at each end."""
+        with torch.autocast(inputs.device.type, torch.bfloat16, enabled=inputs.is_cuda):
+            return self.dropout(self.encoder(inputs)).float()
+
+    def score(self, marked: Tensor) -> WordScores:
         words = marked[:, 1:-1]
         before, first, last, after, child, parent, starts, ends, dependents, governors = (
             self.pair_vectors(marked).split(PAIR_WIDTH, 2)
         )
-        place = torch.arange(marked.shape[1], device=rows.device)
+        place = torch.arange(marked.shape[1], device=marked.device)
         distance = distances(place[1:-1], place[:-1], REACH)
         # A span's edge is seen from the words on both sides of it.
         opening = self.span_form((before[:, :-2] + first[:, 1:-1]).relu())

@@ -12,16 +12,17 @@ from brutus.core.settings.parsing import ParserSettings, TrainParserSettings
 from brutus.features.records import feature_table
 from brutus.formats.frames import read_all_frames
 from brutus.formats.treebank import read_treebank
-from brutus.training.descent import train_network
+from brutus.model.folder import save_with_parser
+from brutus.parser.parser import Parser
 from brutus.training.export import export_parser
 from brutus.training.lessons import Lesson
 from brutus.training.model_job import check_output
+from brutus.training.parsed_records import parse_held_out
 from brutus.training.parser_model import (
     fit_to_parses,
-    parse_held_out,
-    save_with_parser,
     split_fold,
 )
+from brutus.training.supervision import train_network
 
 
 def train_parser(settings: TrainParserSettings) -> str:
@@ -41,13 +42,13 @@ def train_parser(settings: TrainParserSettings) -> str:
     def trained(name: str, taught: Sequence[Sentence]) -> Path:
         checkpoint = work / f"{name}.pt"
         train_network(list(map(Lesson, taught)), network, checkpoint)
-        export_parser(checkpoint, (s.derivation for s in taught if s.derivation), work / name)
+        export_parser(checkpoint, taught, work / name)
         return work / name
 
     parses = []
     for fold in range(settings.folds):
         taught, held_out = split_fold(worded, fold, settings.folds)
-        parses += parse_held_out(trained(f"fold-{fold + 1}", taught), held_out)
+        parses += parse_held_out(Parser(trained(f"fold-{fold + 1}", taught)), held_out)
     parser = trained("parser", worded)
     # A head that had nothing to learn from gives noise, which no feature should read.
     untaught = {"cfg", "dependencies"}.difference(*(sentence.views for sentence in worded))

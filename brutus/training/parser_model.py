@@ -1,26 +1,20 @@
 """A whole model, from a trained parser and its parses of sentences that it was not trained on."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from pathlib import Path
 from typing import TypeVar
 
 import pyarrow as pa
-from tqdm import tqdm
 
-from brutus import storage
 from brutus.core.errors import BrutusError
-from brutus.core.sentences import Sentence
 from brutus.core.settings.fitting import FitSettings
-from brutus.features.records import feature_table
 from brutus.formats.frames import Roleset
-from brutus.model.folder import save_model
 from brutus.model.model import Model
-from brutus.parser.parser import MAX_WORDS, Parse, Parser
+from brutus.parser.parser import Parse
 from brutus.training.chooser import with_chooser
 from brutus.training.engines import Engine, fit_on_driver
 from brutus.training.fitting import fit_model
 from brutus.training.maxent import Fitter
+from brutus.training.parsed_records import parsed_records
 
 _RUN = 50  # neighbours share their topic and names, so they go in the same fold
 
@@ -36,17 +30,6 @@ def split_fold(sentences: Sequence[Item], fold: int, folds: int) -> tuple[list[I
     return sides
 
 
-def parse_held_out(parser_folder: Path, sentences: Iterable[Sentence]) -> list[Parse]:
-    """Automatic parses of the sentences that have roles, each with its gold propositions."""
-    parser = Parser(parser_folder)
-    usable = [s for s in sentences if s.propositions and len(s.words) <= MAX_WORDS and all(s.words)]
-    parses = []
-    for gold in tqdm(usable, "parsing", mininterval=5):
-        parsed, evidence = parser.parse(gold.words)
-        parses.append(Parse(replace(parsed, propositions=gold.propositions, id=gold.id), evidence))
-    return parses
-
-
 def fit_to_parses(
     parses: Sequence[Parse],
     settings: FitSettings,
@@ -60,11 +43,6 @@ def fit_to_parses(
     if len(parses) < 3:
         raise BrutusError("too few sentences have roles: convert the treebank with its PropBank")
     for_paper, for_chooser = split_fold(parses, 0, 3)
-    records = pa.concat_tables([feature_table(parse.sentence for parse in for_paper), *gold])
+    records = pa.concat_tables([parsed_records(for_paper), *gold])
     model = fit_model(records, settings, engine, frames=frames, data=data)
     return with_chooser(model, for_chooser, Fitter(settings, fit_on_driver))
-
-
-def save_with_parser(model: Model, parser_folder: Path, uri: storage.Location) -> None:
-    files = {f"parser/{file.name}": file.read_bytes() for file in sorted(parser_folder.iterdir())}
-    save_model(model, uri, files)

@@ -12,7 +12,7 @@ from brutus.core.errors import BrutusError
 from brutus.core.propositions import Argument, Proposition
 from brutus.core.settings.fitting import FitSettings
 from brutus.core.settings.loading import load_settings
-from brutus.features.records import feature_records
+from brutus.features.records import feature_records, read_examples
 from brutus.labeling.labeler import label_sentences
 from brutus.model.folder import load_model, save_model
 from brutus.training.adagrad import fit_by_adagrad
@@ -110,6 +110,23 @@ def test_a_real_valued_column_gets_a_weight(corpus):
     identifier = fit_model(table(corpus, lengths), FitSettings()).steps["identifier"]
     assert identifier.measures == ("length",)
     assert identifier.weights[-1, 0] > 0
+
+
+def test_records_without_measures_count_as_zeros_beside_those_with(corpus):
+    def ones(name):
+        return lambda batch, features: {name: np.ones(len(features.candidates.verb), np.float32)}
+
+    measured, plain = table(corpus[:5], ones("a")), table(corpus[5:])
+    values = read_examples(pa.concat_tables([plain, measured])).features.measures["a"]
+    assert 0 < values.sum() == len(read_examples(measured).role) < len(values)
+    with pytest.raises(BrutusError, match="differ in their measures"):
+        read_examples(pa.concat_tables([measured, table(corpus, ones("b"))]))
+
+
+def test_the_paper_s_features_leave_measures_out(corpus):
+    records = table(corpus, lambda batch, features: {"a": features.candidates.end.astype("f")})
+    settings = load_settings(FitSettings, str(CONF / "features-paper.yaml"), {})
+    assert not fit_model(records, settings).reads_encoder
 
 
 def test_newer_records_are_refused_by_version(corpus):

@@ -55,7 +55,7 @@ def test_a_missing_file_is_named(folder):
 
 
 def test_a_newer_model_is_refused(folder):
-    edit_manifest(folder, format_version=2, model="something new")
+    edit_manifest(folder, format_version=9, model="something new")
     with pytest.raises(ModelError, match="format version 2"):
         load_model(folder)
 

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,7 +14,7 @@ def parser():
 
 
 def test_a_plain_sentence_gets_three_views_that_agree(parser):
-    sentence = parser.parse(["The", "council", "closed", "two", "libraries", "."]).sentence
+    [(sentence, _)] = parser.parse([["The", "council", "closed", "two", "libraries", "."]])
     assert sentence.tags == ("DT", "NN", "VBD", "CD", "NNS", ".")
     assert sentence.lemmas == ("the", "council", "close", "two", "library", ".")
     assert sentence.derivation.leaves()[2] == r"(S[dcl]\NP)/NP"
@@ -25,11 +26,27 @@ def test_a_plain_sentence_gets_three_views_that_agree(parser):
 
 @given(st.lists(st.text(max_size=6) | st.sampled_from(["[SEP]", "said", ","]), min_size=1))
 def test_every_view_covers_any_words(parser, words):
-    sentence = parser.parse(words).sentence
+    [(sentence, _)] = parser.parse([words])
     assert sentence.tree.leaves() == list(sentence.tags)
     assert len(sentence.derivation.leaves()) == len(sentence.lemmas) == len(words)
     assert sentence.dependencies.heads.count(-1) == 1
 
 
 def test_the_longest_sentence_of_the_longest_words_fits_the_encoder(parser):
-    assert len(parser.parse(["xqzj" * 500] * MAX_WORDS).sentence.tags) == MAX_WORDS
+    [(sentence, _)] = parser.parse([["xqzj" * 500] * MAX_WORDS])
+    assert len(sentence.tags) == MAX_WORDS
+
+
+@given(st.integers(1, 40), st.integers(2, 12), st.randoms())
+def test_neighbours_change_no_bit_of_a_sentence_s_scores(parser, length, count, rng):
+    words = ["Crews", "shut", "the", "unpassable", "roads", ",", "officials", "said", "."]
+    sentences = [rng.choices(words, k=length) for _ in range(count)]
+    verbs = [np.array(rng.sample(range(length), rng.randint(1, length))) for _ in sentences]
+    parsed, evidence = zip(*parser.parse(sentences), strict=True)
+    heads = evidence[0].heads
+    [alone] = parser.parse(sentences[-1:])
+    assert alone.sentence == parsed[-1]
+    for own, shared in zip(alone.evidence[1:], evidence[-1][1:], strict=True):
+        assert np.array_equal(own, shared)
+    [tags] = heads.role_tags([alone.evidence], verbs[-1:])
+    assert np.array_equal(tags, heads.role_tags(evidence, verbs)[-1])

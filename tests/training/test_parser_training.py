@@ -2,6 +2,7 @@ import shutil
 from dataclasses import replace
 from itertools import product
 
+import numpy as np
 import pytest
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
@@ -10,29 +11,31 @@ transformers = pytest.importorskip("transformers", reason="needs the train extra
 import brutus  # noqa: E402
 from brutus.cli.main import main  # noqa: E402
 from brutus.core.errors import SettingsError  # noqa: E402
-from brutus.core.propositions import Argument, Proposition  # noqa: E402
-from brutus.core.sentences import Sentence  # noqa: E402
-from brutus.core.settings.parsing import ParserSettings  # noqa: E402
+from brutus.core.settings.parsing import ParserSettings, StudentSettings  # noqa: E402
 from brutus.formats.auto import write_auto  # noqa: E402
-from brutus.model.folder import BUNDLED  # noqa: E402
+from brutus.labeling.labeler import label_sentences  # noqa: E402
+from brutus.model.folder import BUNDLED, load_model  # noqa: E402
 from brutus.parser.inputs import PieceReader  # noqa: E402
+from brutus.parser.parser import Parser  # noqa: E402
 from brutus.training import descent  # noqa: E402
 from brutus.training.checkpoints import read_checkpoint  # noqa: E402
-from brutus.training.distillation import teach  # noqa: E402
-from brutus.training.encoder import Encoder  # noqa: E402
+from brutus.training.distillation import Course, Teacher  # noqa: E402
+from brutus.training.encoder import PieceEncoder  # noqa: E402
+from brutus.training.export import export_parser  # noqa: E402
 from brutus.training.lessons import Lesson  # noqa: E402
+from brutus.training.raw_text import as_typed, load_sentences, save_sentences  # noqa: E402
+from brutus.training.supervision import train_network  # noqa: E402
+from brutus.training.writer import write_text  # noqa: E402
 
 SENTENCES = [
-    Sentence(tuple(f"{agent} {verb} {patient} .".split()), id=f"own.{number}")
-    for number, (agent, verb, patient) in enumerate(
-        product(
-            ["Crews", "Police", "The army", "Officials said the council", "Farmers"],
-            ["closed", "opened", "built", "destroyed"],
-            ["roads", "the bridge", "two old schools"],
-        ),
-        1,
+    tuple(f"{agent} {verb} {patient} .".split())
+    for agent, verb, patient in product(
+        ["Crews", "Police", "The army", "Officials said the council", "Farmers"],
+        ["closed", "opened", "built", "destroyed"],
+        ["roads", "the bridge", "two old schools"],
     )
 ]
+QUICK = {"batch_words": 100, "encoder_rate": 0.005, "head_rate": 0.01}
 
 
 @pytest.fixture(scope="module")
@@ -47,27 +50,58 @@ def tiny_bert(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def taught(tmp_path_factory):
-    return teach(BUNDLED / "news", SENTENCES, tmp_path_factory.mktemp("taught"))
+def taught():
+    """A treebank that the bundled model labelled."""
+    model = load_model("news")
+    parsed, evidence = zip(*Parser(model.parser_folder).parse(SENTENCES), strict=True)
+    labelled = zip(
+        parsed, label_sentences(model, parsed, None, evidence).propositions(), strict=True
+    )
+    return [replace(s, propositions=own, id=f"own.{n}") for n, (s, own) in enumerate(labelled, 1)]
 
 
 def test_the_encoder_starts_as_the_pretrained_one(tiny_bert):
-    rows = PieceReader(tiny_bert / "tokenizer.json").rows(["crews", "shut", "the", "roads"])
-    rows = torch.from_numpy(rows)[None]
-    ours = Encoder(ParserSettings(encoder=str(tiny_bert))).eval()(rows)
+    rows = PieceReader(tiny_bert / "tokenizer.json").rows([["crews", "shut", "the", "roads"]])
+    rows = torch.from_numpy(rows)
+    ours = PieceEncoder(ParserSettings(encoder=str(tiny_bert))).eval()(rows)
     theirs = transformers.BertModel.from_pretrained(tiny_bert)(rows[:, :, 0]).last_hidden_state
     assert torch.allclose(ours, theirs, atol=1e-5)
 
 
-def test_the_teacher_gives_every_view_and_keeps_a_gold_proposition(tmp_path):
-    gold = Proposition(4, "open.02", (Argument("ARG2", 5, 6),))
-    words = ("Crews", "closed", "roads", "and", "opened", "shelters", ".")
-    [sentence] = teach(
-        BUNDLED / "news", [Sentence(words, propositions=(gold,), id="a.1")], tmp_path
-    )
-    assert sentence.views == {"ccg", "cfg", "dependencies"}
-    assert [proposition.verb for proposition in sentence.propositions] == [1, 4]
-    assert sentence.propositions[1] == gold
+def test_an_int8_student_parses_as_its_teacher_from_text_alone(tiny_bert, taught, tmp_path):
+    teacher, student = tmp_path / "teacher.pt", tmp_path / "student.pt"
+    settings = ParserSettings(encoder=str(tiny_bert), epochs=20, **QUICK)
+    train_network(list(map(Lesson, taught)), settings, teacher)
+    shown = np.ones(len(SENTENCES), np.int32)
+    shown[5] = 0
+    settings = StudentSettings(encoder=str(tiny_bert), feed_forward=48, epochs=20, **QUICK)
+    Teacher(teacher, SENTENCES, settings.encoder).teach(Course(shown), settings, student)
+    export_parser(student, taught, tmp_path / "parser")
+
+    [(sentence, evidence)] = Parser(tmp_path / "parser").parse([SENTENCES[5]])
+    assert sentence == replace(taught[5], propositions=None, id=sentence.id)
+    [tags] = evidence.heads.role_tags([evidence], [np.array([1])])
+    roles = [evidence.heads.roles[(tag - 1) // 2] for tag in tags.argmax(1) if tag]
+    assert roles == ["ARG0", "ARG1", "ARG1", "ARG1"]
+
+
+def test_the_writer_goes_on_from_its_openings_and_keeps_finished_files(tmp_path):
+    torch.manual_seed(0)
+    sizes = {"vocab_size": 30522, "n_embd": 8, "n_layer": 1, "n_head": 1}
+    config = transformers.GPT2Config(bos_token_id=102, eos_token_id=102, **sizes)
+    transformers.GPT2LMHeadModel(config).save_pretrained(tmp_path)
+    shutil.copy(BUNDLED / "news/parser/tokenizer.json", tmp_path)
+    openings = ["crews shut the roads! 40 farmers were cut off by it"]
+    [file] = write_text(str(tmp_path), openings, 100, tmp_path / "written")
+    assert "crews shut the roads !" in file.read_text()
+    assert write_text("no model is needed", openings, 100, tmp_path / "written") == [file]
+
+
+def test_a_written_passage_loses_the_sentence_that_was_cut_short(tmp_path):
+    words = ("She", "did", "n't", "pay", "$", "5", ",", "he", "said", ".")
+    assert as_typed(words) == "She didn't pay $5, he said."
+    save_sentences([f"{as_typed(words)} Then the"], tmp_path / "0.txt")
+    assert load_sentences(tmp_path / "0.txt") == [words]
 
 
 def test_an_interrupted_run_ends_with_the_weights_of_an_unbroken_one(
@@ -75,7 +109,7 @@ def test_an_interrupted_run_ends_with_the_weights_of_an_unbroken_one(
 ):
     lessons = list(map(Lesson, taught))
     settings = ParserSettings(encoder=str(tiny_bert), epochs=1, batch_words=100)
-    descent.train_network(lessons, settings, tmp_path / "unbroken.pt")
+    train_network(lessons, settings, tmp_path / "unbroken.pt")
 
     def save_then_stop(path, save=descent.save_checkpoint, **contents):
         save(path, **contents)
@@ -85,13 +119,13 @@ def test_an_interrupted_run_ends_with_the_weights_of_an_unbroken_one(
     monkeypatch.setattr(descent, "SECONDS_BETWEEN_CHECKPOINTS", -1)
     monkeypatch.setattr(descent, "save_checkpoint", save_then_stop)
     with pytest.raises(KeyboardInterrupt):
-        descent.train_network(lessons, settings, tmp_path / "broken.pt")
-    descent.train_network(lessons, settings, tmp_path / "broken.pt")
+        train_network(lessons, settings, tmp_path / "broken.pt")
+    train_network(lessons, settings, tmp_path / "broken.pt")
     unbroken, broken = (read_checkpoint(tmp_path / f"{n}.pt") for n in ("unbroken", "broken"))
     torch.testing.assert_close(broken["weights"], unbroken["weights"])
 
     with pytest.raises(SettingsError, match="other data"):
-        descent.train_network(lessons[1:], settings, tmp_path / "broken.pt")
+        train_network(lessons[1:], settings, tmp_path / "broken.pt")
 
 
 def test_derivations_alone_train_a_model_that_labels_raw_text(tiny_bert, taught, tmp_path):

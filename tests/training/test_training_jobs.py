@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_matrix
 
+import brutus
 from brutus import storage
 from brutus.cli.main import main, run_job
 from brutus.convert.conversion import ConversionError
@@ -13,6 +14,7 @@ from brutus.core.errors import BrutusError, InputError, SettingsError
 from brutus.core.settings.training_jobs import ConvertSettings, ExtractSettings
 from brutus.formats.joining import read_sources
 from brutus.formats.treebank import read_treebank
+from brutus.model.folder import load_model
 from brutus.spark.maxent import fit_on_cluster
 from brutus.training import conversion, shares
 from brutus.training.conversion import convert_treebank
@@ -70,6 +72,29 @@ def test_from_trees_in_s3_to_a_scored_model(spark, bucket, corpus, tmp_path, cap
     assert "Overall 90 0 0 100.00 100.00 100.00" in " ".join(capsys.readouterr().out.split())
     assert main(scoring) == 1
     assert "has no parser; give derivations with --parses" in capsys.readouterr().err
+
+
+def test_the_jobs_fit_a_labeler_to_a_parser_and_its_encoder_s_scores(
+    spark, corpus, tmp_path, capsys
+):
+    treebank, features, model = (str(tmp_path / name) for name in "abc")
+    convert(corpus, treebank)
+    extracting = ["--input", treebank, "--output", features, "--parser"]
+    assert run_job("extract_features", [*extracting, "ccg"]) == 1
+    assert "the model ccg has no parser" in capsys.readouterr().err
+    assert run_job("extract_features", [*extracting, "news"]) == 0
+    assert run_job("train_model", ["--input", features, "--output", model]) == 2
+    assert "give --parser" in capsys.readouterr().err
+    assert run_job("train_model", ["--input", features, "--output", model, "--parser=news"]) == 0
+
+    identifier = load_model(model).steps["identifier"]
+    weights = dict(
+        zip(identifier.measures, identifier.weights[len(identifier.index.keys) :, 0], strict=True)
+    )
+    assert weights["encoder_inside"] > weights["encoder_outside"]
+    [sentence] = brutus.load(model).label("Miners cut the cables.")
+    roles = {argument.role: argument.text for argument in sentence.propositions[0].arguments}
+    assert roles == {"ARG0": "Miners", "ARG1": "the cables"}
 
 
 def test_an_executors_error_is_one_line(spark, corpus, tmp_path, capsys):

@@ -6,8 +6,10 @@ from msgspec import Meta
 
 from brutus.core.settings.loading import Settings
 
-# The paper has the first five. `conjunctions` and `frames` are our additions.
-FeatureGroup = Literal["ccg", "parg", "mapping", "cfg", "dependencies", "conjunctions", "frames"]
+# The paper has the first five. The others are our additions.
+FeatureGroup = Literal[
+    "ccg", "parg", "mapping", "cfg", "dependencies", "conjunctions", "frames", "encoder"
+]
 
 Count = Annotated[int, Meta(ge=1)]
 Variance = Annotated[float, Meta(gt=0)]

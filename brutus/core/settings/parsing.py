@@ -8,18 +8,23 @@ from brutus.core.settings.fitting import Count, FitSettings
 from brutus.core.settings.loading import Settings
 
 Positive = Annotated[float, Meta(gt=0)]
+Share = Annotated[float, Meta(ge=0, lt=1)]
+Size = Annotated[int, Meta(ge=0)]
 
 
-class ParserSettings(Settings, frozen=True):
+class NetworkSettings(Settings, frozen=True):
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"  # a BERT or RoBERTa, by name or folder
     layers: Count | None = None  # keep only the encoder's first layers
-    frozen_layers: Annotated[int, Meta(ge=0)] = 0  # first layers left as they are, for speed
     epochs: Positive = 10
     batch_words: Count = 600
     encoder_rate: Positive = 2.5e-4
     head_rate: Positive = 2e-3
-    dropout: Annotated[float, Meta(ge=0, lt=1)] = 0.1
+    dropout: Share = 0.1
     seed: int = 0
+
+
+class ParserSettings(NetworkSettings, frozen=True):
+    frozen_layers: Size = 0  # first layers left as they are, for speed
 
 
 class TrainParserSettings(ParserSettings, frozen=True, kw_only=True):
@@ -34,25 +39,31 @@ class TrainParserSettings(ParserSettings, frozen=True, kw_only=True):
     overwrite: bool = False
 
 
-class NewsSettings(Settings, frozen=True):
-    """The stages of the `news` model, sized for two cores. More epochs and words do better."""
+class TeacherSettings(ParserSettings, frozen=True):
+    encoder: str = "FacebookAI/roberta-large"
+    frozen_layers: Size = 3
+    epochs: Positive = 6
+    batch_words: Count = 2400
+    encoder_rate: Positive = 4e-5
+    head_rate: Positive = 1e-3
 
-    draft: ParserSettings = ParserSettings(
-        epochs=2, batch_words=400, encoder_rate=3e-4, dropout=0.05
-    )
-    teacher: ParserSettings = ParserSettings(
-        encoder="FacebookAI/roberta-base",
-        layers=9,
-        frozen_layers=3,
-        epochs=1,
-        batch_words=400,
-        encoder_rate=1e-4,
-        head_rate=1.5e-3,
-        dropout=0.05,
-    )
-    student: ParserSettings = ParserSettings(epochs=1.5, encoder_rate=3e-4, dropout=0.0)
-    final: ParserSettings = ParserSettings(
-        epochs=1, encoder_rate=2e-4, head_rate=1e-3, dropout=0.05
-    )
-    voa_words: Count = 300_000  # how much of the Voice of America sentences the teacher labels
+
+class StudentSettings(NetworkSettings, frozen=True):
+    feed_forward: Count = 768  # how many of each layer's feed-forward units are kept
+    learn_pieces: bool = True  # only a text of many millions of words has enough of them
+    epochs: Positive = 8
+    batch_words: Count = 12_000
+    encoder_rate: Positive = 6e-4
+    head_rate: Positive = 1.5e-3
+    dropout: Share = 0.0
+
+
+class NewsSettings(Settings, frozen=True):
+    """The stages of the `news` model, sized for a GPU with 80 GB."""
+
+    teacher: TeacherSettings = TeacherSettings()
+    writer: str = "openai-community/gpt2"
+    written_words: Size = 20_000_000  # how much text the writer adds to the real news
+    student: StudentSettings = StudentSettings()
+    final_epochs: Positive = 0.7
     fitting: FitSettings = FitSettings()

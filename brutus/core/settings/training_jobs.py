@@ -23,6 +23,7 @@ class ConvertSettings(FolderSettings, frozen=True):
 
 class ExtractSettings(FolderSettings, frozen=True):
     trees: str | None = None
+    parser: str | None = None
 
 
 class TrainSettings(FitSettings, frozen=True, kw_only=True):
@@ -30,4 +31,5 @@ class TrainSettings(FitSettings, frozen=True, kw_only=True):
     output: str
     engine: Literal["driver", "spark"] = "driver"
     frames: str | None = None
+    parser: str | None = None
     overwrite: bool = False

@@ -1,0 +1,62 @@
+"""Training a network on a treebank."""
+
+import os
+import random
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import torch
+from torch import Tensor
+from torch.utils.data import DataLoader
+
+from brutus.core.errors import BrutusError
+from brutus.core.settings.parsing import ParserSettings
+from brutus.parser.inputs import PieceReader
+from brutus.training.descent import DEVICE, descend, schedule
+from brutus.training.lessons import (
+    Lesson,
+    Targets,
+    collect_vocabulary,
+    group_by_length,
+    learnable,
+    verbs_of,
+)
+from brutus.training.losses import treebank_loss
+from brutus.training.network import Network
+from brutus.training.pretrained import tokenizer_file
+
+
+def train_network(lessons: Sequence[Lesson], settings: ParserSettings, checkpoint: Path) -> None:
+    """Leave a trained network in `checkpoint`."""
+    lessons = learnable(lessons)
+    if not lessons:
+        raise BrutusError("the parser learns from sentences with words, and there are none")
+    torch.manual_seed(settings.seed)
+    vocabulary = collect_vocabulary(lesson.sentence for lesson in lessons)
+    rng = random.Random(settings.seed)
+    batches = schedule(lambda: group_by_length(lessons, settings.batch_words, rng), settings.epochs)
+    network = Network(vocabulary, settings)
+    targets = Targets(vocabulary, PieceReader(tokenizer_file(settings.encoder)).rows)
+    verb_of_roleset = torch.tensor(verbs_of(vocabulary)[1], device=DEVICE)
+
+    def prepared(step: int) -> dict[str, np.ndarray]:
+        return targets.of(batches[step], random.Random(settings.seed + step))
+
+    def losses(first: int) -> Iterator[Tensor]:
+        # A GPU is faster than one process can prepare batches for.
+        helpers = min(4, os.cpu_count() or 1) if DEVICE.type == "cuda" else 0
+        for batch in DataLoader(
+            range(first, len(batches)),
+            batch_size=None,
+            collate_fn=prepared,
+            num_workers=helpers,
+            multiprocessing_context="fork" if helpers else None,
+            generator=torch.Generator(),  # or it would draw from the one that dropout uses
+        ):
+            yield treebank_loss(network, batch, verb_of_roleset)
+
+    data = sha256(msgspec.msgpack.encode(lessons)).hexdigest()
+    descend(network, settings, steps=len(batches), losses=losses, data=data, checkpoint=checkpoint)
