@@ -9,6 +9,8 @@ import numpy as np
 from brutus.core.arrays import Hashes, Ints, kernel
 from brutus.features.symbols import mix, symbols
 
+_BLOCK = 64  # rows mixed in one vectorised loop; their features stay in the cache
+
 
 def hash_features(
     templates: Sequence[str],
@@ -46,12 +48,17 @@ def _compile(templates: tuple[str, ...]) -> tuple[list[str], Hashes, Ints]:
 def _conjoin(columns: Hashes, seeds: Hashes, members: Ints) -> Hashes:
     """Mix each template's members [templates, width] of columns [columns, rows] into its seed."""
     features = np.empty((columns.shape[1], len(seeds)), np.uint64)
-    for row in range(columns.shape[1]):
+    feature = np.empty(_BLOCK, np.uint64)
+    for first in range(0, columns.shape[1], _BLOCK):
+        rows = min(_BLOCK, columns.shape[1] - first)
         for template in range(len(seeds)):
-            feature = seeds[template]
+            for row in range(rows):
+                feature[row] = seeds[template]
             for place in range(members.shape[1]):
-                if members[template, place] < 0:
-                    break
-                feature = mix(feature, columns[members[template, place], row])
-            features[row, template] = feature
+                if members[template, place] >= 0:
+                    column = columns[members[template, place], first:]
+                    for row in range(rows):
+                        feature[row] = mix(feature[row], column[row])
+            for row in range(rows):
+                features[np.uint32(first + row), template] = feature[row]
     return features

@@ -6,6 +6,8 @@ import numpy as np
 
 from brutus.core.arrays import Floats, Hashes, Ints, kernel
 
+_BLOCK = 256  # features whose keys all stay in the first-level cache
+
 
 class FeatureIndex:
     """Numbers a sorted set of hashed features."""
@@ -21,7 +23,8 @@ class FeatureIndex:
 
     def find(self, features: Hashes) -> Ints:
         """The number of each feature [rows, templates], or -1 if it is unknown or did not fire."""
-        return _find(self._ended, self._first, self._shift, features)
+        found = _find(self._ended, self._first, self._shift, features.ravel())
+        return found.reshape(features.shape)
 
 
 class Maxent:
@@ -41,19 +44,24 @@ class Maxent:
 
 @kernel
 def _find(keys: Hashes, first: Ints, shift: np.uint64, features: Hashes) -> Ints:
-    """Three passes, so that the first two have no branch and their cache misses overlap."""
-    found = np.empty(features.shape, np.int32)
-    for row in range(len(features)):
-        wanted, place = features[row], found[row]
+    """The place in `keys` of each of `features` [features].
+
+    The early passes over a block have no branch, so their cache misses overlap.
+    """
+    found = np.empty(len(features), np.int32)
+    for block in range(0, len(features), _BLOCK):
+        wanted, place = features[block : block + _BLOCK], found[block : block + _BLOCK]
         for at in range(len(wanted)):
-            place[at] = first[np.int64(wanted[at] >> shift)]
-        for at in range(len(wanted)):
-            place[at] += keys[place[at]] < wanted[at]
+            place[at] = first[wanted[at] >> shift]
+        for _ in range(2):
+            for at in range(len(wanted)):
+                place[at] += keys[np.uint32(place[at])] < wanted[at]
         for at in range(len(wanted)):
             key = place[at]
-            while keys[key] < wanted[at]:
+            while keys[np.uint32(key)] < wanted[at]:
                 key += 1
-            place[at] = key if (keys[key] == wanted[at]) & (key < len(keys) - 1) else -1
+            known = (keys[np.uint32(key)] == wanted[at]) & (key < len(keys) - 1)
+            place[at] = (key + 1) * known - 1
     return found
 
 
@@ -61,15 +69,23 @@ def _find(keys: Hashes, first: Ints, shift: np.uint64, features: Hashes) -> Ints
 def _score(found: Ints, values: Floats, weights: Floats) -> Floats:
     """Sum the weights of `found` [rows, templates] and of `values` [measures, rows]."""
     scores = np.zeros((len(found), weights.shape[1]), np.float32)
+    known = np.empty(found.shape[1], np.uint32)
     for row in range(len(found)):
-        score = scores[row]
-        for template in range(found.shape[1]):
-            if found[row, template] >= 0:
-                weight = weights[found[row, template]]
-                for label in range(len(score)):
-                    score[label] += weight[label]
+        count = 0
+        for template in range(found.shape[1]):  # no branch: it could not be predicted
+            known[count] = found[row, template]
+            count += found[row, template] >= 0
+        # Four at a time, so that their cache misses overlap and a sum is stored less often.
+        for at in range(0, count - 3, 4):
+            a, b, c, d = known[at], known[at + 1], known[at + 2], known[at + 3]
+            for label in range(weights.shape[1]):
+                score = scores[row, label] + weights[a, label] + weights[b, label]
+                scores[row, label] = score + weights[c, label] + weights[d, label]
+        for at in range(count - count % 4, count):
+            for label in range(weights.shape[1]):
+                scores[row, label] += weights[known[at], label]
         for measure in range(len(values)):
-            weight = weights[len(weights) - len(values) + measure]
-            for label in range(len(score)):
-                score[label] += weight[label] * values[measure, row]
+            key = len(weights) - len(values) + measure
+            for label in range(weights.shape[1]):
+                scores[row, label] += weights[key, label] * values[measure, row]
     return scores

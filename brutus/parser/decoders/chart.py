@@ -60,6 +60,8 @@ def fill_chart(
                     row = items[left, CATEGORY]
                     for right in range(low, high):
                         both = scores[left] + scores[right]
+                        if both < top - beam.margin:
+                            continue  # before the table is read, which is too big for the cache
                         rule = first_rule[row, items[right, CATEGORY]]
                         while rule and both >= top - beam.margin:
                             category, score = parent[rule], both - cost[rule]
