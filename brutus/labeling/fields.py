@@ -1,7 +1,7 @@
 """The fields of a proposition that follow from its arguments and the derivation."""
 
 from collections.abc import Sequence
-from itertools import chain, pairwise
+from itertools import chain
 
 import numpy as np
 
@@ -36,15 +36,17 @@ def describe(
     finder = HeadFinder(batch)
     contents = [finder.content(start, end, lemmas) for start, end in zip(starts, ends, strict=True)]
 
-    negated, modals, antecedents = [], list[str | None](), list[int]()
-    for verb, (first, last) in zip(verbs.tolist(), pairwise(first_argument.tolist()), strict=True):
-        own = range(first, last)
-        negated.append(
-            any(_negates(batch, roles[at], starts[at], ends[at]) for at in own)
-            or _no_longer(batch, lemmas, verb)
-        )
-        modals.append(next((lemmas[starts[at]] for at in own if roles[at] == "ARGM-MOD"), None))
-        antecedents += (_antecedent(roles[first:last], at - first) for at in own)
+    negated = np.array([_no_longer(batch, lemmas, verb) for verb in verbs.tolist()], np.bool_)
+    modals: list[str | None] = [None] * len(verbs)
+    antecedents = np.full(len(roles), -1, np.int32)
+    for at, (verb, role) in enumerate(zip(arguments.verb.tolist(), roles, strict=True)):
+        if role.startswith("R-"):
+            first, last = first_argument[verb : verb + 2].tolist()
+            antecedents[at] = _antecedent(roles[first:last], at - first)
+        elif role == "ARGM-MOD" and modals[verb] is None:
+            modals[verb] = lemmas[starts[at]]
+        if _negates(batch, role, starts[at], ends[at]):
+            negated[verb] = True
 
     offset = batch.sentence_start[verbs]
     heads = np.fromiter(chain.from_iterable(heads for heads, _ in contents), np.int32)
@@ -56,7 +58,7 @@ def describe(
         lemma=list(verb_lemmas),
         roleset=list(rolesets),
         voice=["passive" if passive else "active" for passive in is_passive(batch, verbs).tolist()],
-        negated=np.array(negated, np.bool_),
+        negated=negated,
         modal=modals,
         parent=_parents(batch, verbs, arguments),
         first_argument=first_argument,
@@ -64,7 +66,7 @@ def describe(
         token_start=arguments.start - offset[arguments.verb],
         token_end=arguments.end - offset[arguments.verb],
         preposition=[preposition for _, preposition in contents],
-        antecedent=np.array(antecedents, np.int32),
+        antecedent=antecedents,
         confidence=arguments.confidence.round(4),
         first_head=offsets_of(len(heads) for heads, _ in contents),
         heads=heads - batch.sentence_start[heads],
@@ -76,11 +78,9 @@ def _firsts(owner: Ints, owners: int) -> Ints:
 
 
 def _lemmas(model: Model, batch: Batch) -> list[str]:
-    lemmas = model.lexicon.lemmas(batch.words, batch.tags)
-    for sentence, offset in zip(batch.sentences, batch.first_word.tolist(), strict=False):
-        for word, lemma in enumerate(sentence.lemmas or (), offset):
-            lemmas[word] = lemma or lemmas[word]
-    return lemmas
+    given = chain.from_iterable(s.lemmas or [""] * len(s.words) for s in batch.sentences)
+    words = zip(given, batch.words, batch.tags, strict=True)
+    return [lemma or model.lexicon.lemma(word, tag) for lemma, word, tag in words]
 
 
 def _negates(batch: Batch, role: str, start: int, end: int) -> bool:
@@ -94,7 +94,7 @@ def _negates(batch: Batch, role: str, start: int, end: int) -> bool:
 
 def _no_longer(batch: Batch, lemmas: Sequence[str], verb: int) -> bool:
     """Whether "no longer" leads up to the verb, which a parser often splits into two phrases."""
-    word, first = verb - 1, batch.sentence_start[verb]
+    word, first = verb - 1, batch.sentence_start.item(verb)
     while word > first and (lemmas[word] in ("be", "have") or batch.tags[word] in ("MD", "RB")):
         if batch.words[word].lower() == "longer":
             break
@@ -104,8 +104,6 @@ def _no_longer(batch: Batch, lemmas: Sequence[str], verb: int) -> bool:
 
 def _antecedent(roles: Sequence[str], at: int) -> int:
     """The nearest argument with the role that an `R-` argument refers to."""
-    if not roles[at].startswith("R-"):
-        return -1
     same = (other for other, role in enumerate(roles) if role == roles[at][2:])
     return min(same, key=lambda other: abs(other - at), default=-1)
 

@@ -1,6 +1,6 @@
 """A model's knowledge of words: lemmas, their rolesets, and the mappings of each category."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 
 import msgspec
@@ -48,9 +48,6 @@ class Lexicon(msgspec.Struct, dict=True):
     def _sense(self, roleset: str) -> Sense:
         own = self.verbs.get(lemma_of(roleset), ())
         return next((sense for sense in own if sense.roleset == roleset), None) or Sense(roleset)
-
-    def lemmas(self, words: Iterable[str], tags: Iterable[str]) -> list[str]:
-        return list(map(self.lemma, words, tags))
 
     @cached_property
     def lemma(self) -> Callable[[str, str], str]:
