@@ -1,5 +1,6 @@
 """A CFG tree as labelled spans and back. A unary chain is one label, such as `S+VP`."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
 from brutus.core.trees import Span, Tree
@@ -20,17 +21,17 @@ def tree_of(tags: Sequence[str], brackets: Iterable[tuple[int, int, str]]) -> Tr
     waiting: list[int] = []  # where each finished subtree with no parent yet starts
     placed = 0
     for start, end, chain in brackets:
-        labels += tags[placed:end]
-        arities += [0] * (end - placed)
-        waiting += range(placed, end)
-        placed = end
-        children = 0
-        while waiting and waiting[-1] >= start:
-            waiting.pop()
-            children += 1
-        waiting.append(start)
-        for label in reversed(chain.split("+")):
-            labels.append(label)
-            arities.append(children)
-            children = 1
+        if placed < end:
+            labels += tags[placed:end]
+            arities += [0] * (end - placed)
+            waiting += range(placed, end)
+            placed = end
+        first_child = bisect_left(waiting, start)
+        arities.append(len(waiting) - first_child)
+        del waiting[first_child + 1 :]
+        if "+" in chain:
+            labels += reversed(chain.split("+"))
+            arities += [1] * chain.count("+")
+        else:
+            labels.append(chain)
     return Tree(tuple(labels), tuple(arities))

@@ -20,6 +20,10 @@ from brutus.parser.decoders.grammar import build_grammar, read_grammar
 from brutus.parser.decoders.guidance import crossed_brackets, span_gains
 
 
+def derive(grammar, scores, logits, heads, beams=ccg.BEAMS):
+    return best_derivation(grammar, scores, logits, heads, best_brackets(logits), beams)
+
+
 def noise(seed, *shape):
     return np.random.default_rng(seed).normal(0, 2, shape).astype(np.float32)
 
@@ -170,7 +174,7 @@ def test_with_no_pruning_the_derivation_is_the_best_of_all(grammar, seed):
         return found + [(p, s - c) for x, s in found for p, c in rules.get((x,), {}).items()]
 
     best = max(score - tables.root_cost[names.index(root)] for root, score in every(0, n))
-    found, full = best_derivation(grammar, scores, logits, heads, [Beam(1e3, 100, 1e3, 10**6)])
+    found, full = derive(grammar, scores, logits, heads, [Beam(1e3, 100, 1e3, 10**6)])
     score = sum(scores[word, SUPERTAGS.index(tag)] for word, tag in enumerate(found.leaves()))
     score -= sum(rules[step[1:]][step[0]] for step in steps_of(found))
     score += sum(gains[a, b - 1] for a, b in set(found.spans()))
@@ -186,25 +190,25 @@ LOW, HIGH = (2, 5), (0, 3)
 def test_a_bracket_settles_an_attachment(grammar, span):
     logits = np.full((5, 5), -9, np.float32)
     logits[span[0], span[1] - 1] = 3
-    assert span in best_derivation(grammar, sure_of(STACKED), logits, chain(5))[0].spans()
+    assert span in derive(grammar, sure_of(STACKED), logits, chain(5))[0].spans()
 
 
 @pytest.mark.parametrize(("head", "span"), [(2, LOW), (0, HIGH)])
 def test_the_dependency_tree_settles_an_attachment(grammar, head, span):
     logits, heads = np.full((5, 5), -9, np.float32), np.array([-1, 2, 0, 4, head], np.int32)
-    assert span in best_derivation(grammar, sure_of(STACKED), logits, heads)[0].spans()
+    assert span in derive(grammar, sure_of(STACKED), logits, heads)[0].spans()
 
 
 def test_a_wider_beam_finds_an_unlikely_supertag(grammar):
     scores = sure_of(["N", VERB])
     scores[1, SUPERTAGS.index(VP)] = -ccg.BEAMS[0].margin - 1
-    found, full = best_derivation(grammar, scores, np.zeros((2, 2), np.float32), chain(2))
+    found, full = derive(grammar, scores, np.zeros((2, 2), np.float32), chain(2))
     assert (found, full) == (tree(("S[dcl]", NOUN, VP)), True)
 
 
 def test_with_no_full_derivation_the_fragments_are_glued_and_still_replay(grammar):
     scores = sure_of(["N", VP, "N", VP, WITH])
-    found, full = best_derivation(grammar, scores, np.zeros((5, 5), np.float32), chain(5))
+    found, full = derive(grammar, scores, np.zeros((5, 5), np.float32), chain(5))
     clause = ("S[dcl]", NOUN, VP)
     assert (found, full) == (tree((GLUE, clause, clause, WITH)), False)
     replayed = replay(*plant([found]))
@@ -216,7 +220,7 @@ def test_with_no_full_derivation_the_fragments_are_glued_and_still_replay(gramma
 @pytest.mark.parametrize("n", [1, 120])
 def test_any_scores_give_a_tree_over_every_word(grammar, value, n):
     scores, logits = np.full((n, len(SUPERTAGS)), value, np.float32), np.full((n, n), value)
-    found, _ = best_derivation(grammar, scores, logits, chain(n))
+    found, _ = derive(grammar, scores, logits, chain(n))
     assert found.spans()[-1] == (0, n)
 
 

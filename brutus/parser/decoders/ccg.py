@@ -7,7 +7,6 @@ import numpy as np
 from brutus.ccg.categories import GLUE
 from brutus.core.arrays import Floats, Ints
 from brutus.core.trees import Tree
-from brutus.parser.decoders.cfg import best_brackets
 from brutus.parser.decoders.chart import Beam, fill_chart, read_chart
 from brutus.parser.decoders.grammar import Grammar
 from brutus.parser.decoders.guidance import crossed_brackets, span_gains
@@ -31,12 +30,13 @@ def best_derivation(
     supertag_logprobs: Floats,
     span_logits: Floats,
     heads: Ints,
+    brackets: tuple[Ints, Ints],
     beams: Sequence[Beam] = BEAMS,
 ) -> tuple[Tree, bool]:
     """A derivation of one or more words, and whether it is full rather than glued fragments.
 
-    supertag_logprobs is [n, supertags], span_logits [n, n] as for `best_brackets`, and heads [n]
-    comes from `best_heads`.
+    supertag_logprobs is [n, supertags], heads [n] comes from `best_heads`, and brackets from
+    `best_brackets` of span_logits [n, n].
     """
     n = len(heads)
     if supertag_logprobs.shape != (n, grammar.counts.supertags) or span_logits.shape != (n, n):
@@ -47,7 +47,7 @@ def best_derivation(
     supertag_scores, span_logits = _finite(supertag_logprobs), _finite(span_logits)
     likeliest = supertag_scores.argmax(axis=1)
     supertag_scores -= supertag_scores[np.arange(n), likeliest, None]
-    crossed = crossed_brackets(span_logits, *best_brackets(span_logits))
+    crossed = crossed_brackets(span_logits, *brackets)
     gains = span_gains(
         span_logits,
         np.ascontiguousarray(heads, np.int32),
@@ -68,4 +68,5 @@ def best_derivation(
 
 def _finite(scores: Floats) -> Floats:
     """A copy within the limit, where NaN counts as impossible."""
-    return np.minimum(np.fmax(scores, -LIMIT, dtype=np.float32, order="C"), LIMIT)
+    finite: Floats = np.fmax(scores, -LIMIT, dtype=np.float32, order="C")
+    return np.minimum(finite, LIMIT, out=finite)

@@ -57,12 +57,14 @@ def fill_chart(
                     continue
                 for left in range(cells[first, middle, 0], cells[first, middle, 1]):
                     work -= high - low
-                    row = items[left, CATEGORY]
-                    for right in range(low, high):
+                    if scores[left] + scores[low] < top - beam.margin:
+                        continue  # even with the right cell's best item, which is its first
+                    row = np.uint32(items[left, CATEGORY])  # unsigned indices need no wrapping
+                    for right in range(np.uint32(low), np.uint32(high)):
                         both = scores[left] + scores[right]
                         if both < top - beam.margin:
                             continue  # before the table is read, which is too big for the cache
-                        rule = first_rule[row, items[right, CATEGORY]]
+                        rule = first_rule[row, np.uint32(items[right, CATEGORY])]
                         while rule and both >= top - beam.margin:
                             category, score = parent[rule], both - cost[rule]
                             if score > best[category]:
