@@ -12,7 +12,6 @@ from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
 
 from brutus.spark.failures import explained, sent_to_driver
-from brutus.storage.s3 import shareable_settings
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -27,6 +26,8 @@ def map_batches(
     schema: pa.Schema | StructType,
 ) -> DataFrame:
     """`mapInArrow`, with the driver's S3 endpoint and with errors that `explained` can read."""
+    from brutus.storage.s3 import shareable_settings  # boto3 is slow to import
+
     settings = shareable_settings()
 
     def on_executor(batches: Batches) -> Batches:

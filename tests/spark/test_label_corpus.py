@@ -104,6 +104,15 @@ def test_plain_spark_submit_survives_killed_workers(bucket, expected, tmp_path):
     wire.assert_whole(expected, finished)
 
 
+def test_plain_spark_submit_reports_an_executors_error_in_one_line(tmp_path):
+    (tmp_path / "in.txt").write_text("Crews shut the roads.")
+    flags = ["--input", tmp_path / "in.txt", "--output", tmp_path / "out", "--model", "ccg"]
+    with submitted(flags, tmp_path / "log") as job:
+        assert job.wait() == 2
+    log = (tmp_path / "log").read_text()
+    assert "has no parser" in log and "Traceback" not in log
+
+
 def test_a_killed_driver_is_resumed_by_two_at_once(spark, bucket, expected, tmp_path):
     wire = Wire(bucket)
     with submitted(wire.flags, tmp_path / "killed") as job:
