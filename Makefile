@@ -29,17 +29,18 @@ bench:  ## Time Brutus against a BERT labeler: make bench ABC=nltk_data/corpora/
 	$(MAKE) setup-train
 	$(BIN)/python benchmarks/speed.py "$(ABC)"
 
-model:  ## Rebuild the bundled models from the open corpora: make model DATA=folder [HELD_OUT=file]
+model:  ## Rebuild the bundled models from the open corpora: make model DATA=folder [HELD_OUT=file] [CONFIG=file]
 	$(if $(DATA),,$(error Name the folder of corpora: make model DATA=folder))
 	$(MAKE) setup-train
-	$(BIN)/brutus build-models --data "$(DATA)" --work build/models $(if $(HELD_OUT),--held-out "$(HELD_OUT)")
+	$(BIN)/brutus build-models --data "$(DATA)" --work build/models $(if $(HELD_OUT),--held-out "$(HELD_OUT)") \
+		$(if $(CONFIG),--config "$(CONFIG)")
 
 constraints: $(BIN)/uv  ## Pin what pyproject.toml asks for, but for torch, whose needs vary by build
 	echo torch | $(BIN)/uv pip compile pyproject.toml --extra train --group dev --excludes - \
 		--universal --python-version 3.11 --no-header --no-annotate --quiet -o constraints.txt
 
 $(READY): pyproject.toml constraints.txt | $(BIN)/uv
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt --editable . --group dev
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt --editable . --group dev
 	touch $@
 
 $(BIN)/uv:

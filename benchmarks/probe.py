@@ -69,12 +69,13 @@ def _clock(owner: Any, name: str, spent: Counter, stage: Callable[..., str]) -> 
     setattr(owner, name, timed)
 
 
-def records(folder: Path, name: str) -> Figures:
+def records(folder: Path, name: str, model_name: str = "") -> Figures:
     """From a file to stored records, after a sentence has loaded the model."""
     import onnxruntime
 
+    model = stream.cached_model(model_name) if model_name else None
     first = "one.auto" if name.endswith(".auto") else "one.txt"
-    _store(stream.label_entries(_entries(folder / first), None), folder / "warm.parquet")
+    _store(stream.label_entries(_entries(folder / first), model), folder / "warm.parquet")
     spent: Counter[str] = Counter()
     for function in ("pieces_of", "label_sentences", "build_records"):
         _clock(stream, function, spent, lambda *_, function=function: function)
@@ -85,7 +86,7 @@ def records(folder: Path, name: str) -> Figures:
         lambda session, outputs, inputs: "role tagger" if "verbs" in inputs else "encoder",
     )
     figures = _store(
-        stream.label_entries(_entries(folder / name), None), folder / f"{name}.parquet"
+        stream.label_entries(_entries(folder / name), model), folder / f"{name}.parquet"
     )
     shares = {stage: taken * figures["rate"] / figures["words"] for stage, taken in spent.items()}
     kilobytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss

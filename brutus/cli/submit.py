@@ -45,14 +45,15 @@ def run(arguments: Namespace) -> int:
     if arguments.master:
         properties["spark.master"] = arguments.master
     with tempfile.TemporaryDirectory(prefix="brutus-") as folder:
-        if properties.get("spark.master", "local").partition("[")[0] != "local":
+        is_local = properties.get("spark.master", "local").partition("[")[0] == "local"
+        if not is_local:
             # Spark unpacks an archive in the folder that its Python workers import from.
             archives = [properties.get("spark.archives"), f"{_pack(Path(folder))}#brutus"]
             properties["spark.archives"] = ",".join(filter(None, archives))
         options = [
             word for key, value in properties.items() for word in ("--conf", f"{key}={value}")
         ]
-        return _spark_submit([*options, __file__, arguments.job, *arguments.flags])
+        return _spark_submit([*options, __file__, arguments.job, *arguments.flags], is_local)
 
 
 def _pack(folder: Path) -> Path:
@@ -64,17 +65,19 @@ def _pack(folder: Path) -> Path:
     return path
 
 
-def _spark_submit(words: list[str]) -> int:
+def _spark_submit(words: list[str], is_local: bool) -> int:
     search = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
     program = shutil.which("spark-submit", path=search)
     if program is None:
         raise SettingsError("spark-submit was not found: install pyspark, or put it on the PATH")
-    pythons = {
+    variables = {
         "PYSPARK_PYTHON": sys.executable,
         **os.environ,
         "PYSPARK_DRIVER_PYTHON": sys.executable,
     }
-    with subprocess.Popen([program, *words], env=pythons) as job:
+    if is_local:  # the JVM only hands out tasks, so its optimising compiler would waste the cores
+        variables.setdefault("SPARK_SUBMIT_OPTS", "-XX:TieredStopAtLevel=1")
+    with subprocess.Popen([program, *words], env=variables) as job:
         signal.signal(signal.SIGTERM, lambda *_: job.terminate())  # as a scheduler stops us
         status = job.wait()
     return status if status >= 0 else 128 - status

@@ -48,13 +48,33 @@ class _RowGroup:
             with _reading():
                 while number >= self._first + len(self._batch):
                     self._first += len(self._batch)
-                    self._batch = next(self._batches)
+                    batch = next(self._batches)
+                    schema = pa.schema(map(_in_microseconds, batch.schema))
+                    self._batch = batch.cast(schema, safe=False)
         except BadEntryError as error:
             self._fault = str(error)
             raise
         with _reading():
             row = self._batch.slice(number - self._first, 1)
             return row.to_pylist(maps_as_pydicts="lossy")[0]
+
+
+def _in_microseconds(field: pa.Field) -> pa.Field:
+    """Python's times stop there, and Arrow needs pandas for finer ones."""
+    kind = field.type
+    if pa.types.is_struct(kind):
+        kind = pa.struct(map(_in_microseconds, kind))
+    elif pa.types.is_map(kind):
+        kind = pa.map_(_in_microseconds(kind.key_field), _in_microseconds(kind.item_field))
+    elif isinstance(kind, pa.ListType | pa.LargeListType | pa.FixedSizeListType):
+        kind = pa.large_list(_in_microseconds(kind.value_field))
+    elif pa.types.is_timestamp(kind) and kind.unit == "ns":
+        kind = pa.timestamp("us", kind.tz)
+    else:
+        kind = {pa.duration("ns"): pa.duration("us"), pa.time64("ns"): pa.time64("us")}.get(
+            kind, kind
+        )
+    return field.with_type(kind)
 
 
 def find_parquet(stream: BinaryIO, source: str, settings: ReadSettings) -> Iterator[Pending]:

@@ -50,7 +50,7 @@ def save_model(
         files[f"{name}.keys.npy"] = _array_bytes(step.index.keys)
         files[f"{name}.weights.npy"] = _array_bytes(step.weights.astype(np.float16))
     manifest = _Manifest(
-        MODEL_FORMAT_VERSION,
+        MODEL_FORMAT_VERSION if extra else 1,  # the versions differ only in the parser
         model.description,
         {
             name: _Inputs(step.templates, step.measures)

@@ -1,6 +1,7 @@
 """Words in; tags, lemmas and all three views out."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +10,6 @@ import numpy as np
 
 from brutus.core.arrays import Floats
 from brutus.core.sentences import DependencyTree, Sentence
-from brutus.core.trees import Tree
 from brutus.parser.brackets import tree_of
 from brutus.parser.decoders.ccg import best_derivation
 from brutus.parser.decoders.cfg import best_brackets
@@ -23,6 +23,8 @@ from brutus.parser.lemmatizer import Lemmatizer
 from brutus.parser.vocabulary import Vocabulary
 
 __all__ = ["MAX_WORDS", "Parse", "Parser"]
+
+_GROUPS_AT_ONCE = 32
 
 Scores = dict[str, Floats]
 
@@ -47,9 +49,13 @@ class Parser:
     def parse(self, sentences: Sequence[Sequence[str]]) -> list[Parse]:
         """Each has 1 to `MAX_WORDS` words, and gets the parse that it would get alone."""
         parses: dict[int, Parse] = {}
-        for group in self._encoder.groups(map(len, sentences)):
-            own = [sentences[place] for place in group]
-            parses.update(zip(group, self._decoded(own, self.encode(own)), strict=True))
+        groups = self._encoder.groups(map(len, sentences))
+        # Each step runs over many sentences in turn, or it would push the others out of the cache.
+        while some := list(islice(groups, _GROUPS_AT_ONCE)):
+            encoded = [self.encode([sentences[place] for place in group]) for group in some]
+            places = list(chain.from_iterable(some))
+            decoded = self._decoded([sentences[place] for place in places], encoded)
+            parses.update(zip(places, decoded, strict=True))
         return [parses[place] for place in range(len(sentences))]
 
     def encode(self, sentences: Sequence[Sequence[str]]) -> Scores:
@@ -58,38 +64,54 @@ class Parser:
             return self._encoder.run(rows=self._reader.rows(sentences))
         return self._encoder.run(spellings=self._reader.spellings(sentences))
 
-    def _decoded(self, sentences: Sequence[Sequence[str]], group: Scores) -> Iterator[Parse]:
+    def _decoded(self, sentences: Sequence[Sequence[str]], groups: list[Scores]) -> Iterator[Parse]:
+        own = {name: [row for group in groups for row in group[name]] for name in groups[0]}
+        heads, brackets = list(map(best_heads, own["arcs"])), list(map(best_brackets, own["spans"]))
+        derivations = list(
+            map(
+                best_derivation,
+                repeat(self._grammar),
+                own["supertags"],
+                own["spans"],
+                heads,
+                brackets,
+            )
+        )
+        lemmas = list(map(self._lemmatizer.lemmas, sentences, own["lemma_rules"]))
+        tags = _named(self.vocabulary.tags, np.concatenate(own["tags"]))
+        relations = self._pair_labels(
+            "relations",
+            own["dependents"],
+            [vectors[above + 1] for vectors, above in zip(own["governors"], heads, strict=True)],
+        )
+        starts, ends = zip(*brackets, strict=True)
+        chains = self._pair_labels(
+            "brackets",
+            [vectors[at] for vectors, at in zip(own["bracket_starts"], starts, strict=True)],
+            [vectors[at - 1] for vectors, at in zip(own["bracket_ends"], ends, strict=True)],
+        )
         for row, words in enumerate(sentences):
-            scores = {name: values[row] for name, values in group.items()}
-            tags = tuple(self.vocabulary.tags[tag] for tag in scores["tags"].argmax(1).tolist())
-            heads = best_heads(scores["arcs"])
-            derivation, full = best_derivation(
-                self._grammar, scores["supertags"], scores["spans"], heads
-            )
-            relations = self._labels(
-                "relations", scores["dependents"] + scores["governors"][heads + 1]
-            )
+            its_tags, (derivation, full) = tuple(islice(tags, len(words))), derivations[row]
+            spans = starts[row].tolist(), ends[row].tolist(), islice(chains, len(starts[row]))
             sentence = Sentence(
                 words=tuple(words),
-                tags=tags,
-                lemmas=self._lemmatizer.lemmas(words, scores["lemma_rules"]),
+                tags=its_tags,
+                lemmas=lemmas[row],
                 derivation=derivation,
-                tree=self._tree(tags, scores),
-                dependencies=DependencyTree(tuple(heads.tolist()), tuple(relations)),
+                tree=tree_of(its_tags, zip(*spans, strict=True)),
+                dependencies=DependencyTree(
+                    tuple(heads[row].tolist()), tuple(islice(relations, len(words)))
+                ),
                 fragments=not full,
             )
-            yield Parse(
-                sentence, Evidence(self._verb_heads, *(scores[n] for n in Evidence._fields[1:]))
-            )
+            scores = (own[name][row] for name in Evidence._fields[1:])
+            yield Parse(sentence, Evidence(self._verb_heads, *scores))
 
-    def _tree(self, tags: Sequence[str], scores: Scores) -> Tree:
-        starts, ends = best_brackets(scores["spans"])
-        vectors = scores["bracket_starts"][starts] + scores["bracket_ends"][ends - 1]
-        chains = self._labels("brackets", vectors)
-        return tree_of(tags, zip(starts.tolist(), ends.tolist(), chains, strict=True))
+    def _pair_labels(self, head: str, firsts: list[Floats], seconds: list[Floats]) -> Iterator[str]:
+        pairs = np.maximum(np.concatenate(firsts) + np.concatenate(seconds), 0)
+        logits = pairs @ self._weights[f"{head}.weight"].T + self._weights[f"{head}.bias"]
+        return _named(getattr(self.vocabulary, head), logits)
 
-    def _labels(self, head: str, pairs: Floats) -> list[str]:
-        logits = np.maximum(pairs, 0) @ self._weights[f"{head}.weight"].T
-        best = (logits + self._weights[f"{head}.bias"]).argmax(1)
-        labels = getattr(self.vocabulary, head)
-        return [labels[label] for label in best.tolist()]
+
+def _named(labels: Sequence[str], logits: Floats) -> Iterator[str]:
+    return map(labels.__getitem__, logits.argmax(1).tolist())

@@ -13,17 +13,19 @@ _LEAST_WORDS = 4  # so that a run of empty entries is bounded too
 
 
 def batches_of_entries(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
-    return batches(entries, _estimate_words)
+    return batches(entries, _estimate_words, BATCH_WORDS)
 
 
-def batches(items: Iterable[Item], words: Callable[[Item], int]) -> Iterator[list[Item]]:
-    """Runs of items, each ending with the one that brings it to `BATCH_WORDS`."""
+def batches(
+    items: Iterable[Item], words: Callable[[Item], int], limit: int
+) -> Iterator[list[Item]]:
+    """Runs of items, each ending with the one that brings it to `limit` words."""
     batch: list[Item] = []
     size = 0
     for item in items:
         batch.append(item)
         size += max(words(item), _LEAST_WORDS)
-        if size >= BATCH_WORDS:
+        if size >= limit:
             yield batch
             batch, size = [], 0
     if batch:

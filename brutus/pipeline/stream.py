@@ -13,7 +13,7 @@ from brutus.core.sentences import Sentence
 from brutus.labeling.labeler import label_sentences
 from brutus.model.folder import load_model
 from brutus.model.model import Model
-from brutus.pipeline.batches import batches, batches_of_entries
+from brutus.pipeline.batches import BATCH_WORDS, batches, batches_of_entries
 from brutus.pipeline.columns import build_records
 from brutus.pipeline.labelled import Labelled
 from brutus.pipeline.parsing import pieces_of, rejoined
@@ -80,7 +80,8 @@ def _label(
 ) -> Iterator[tuple[pa.RecordBatch, list[Sentence]]]:
     """A few thousand words at a time, however long a document is."""
     every = (passage for document in documents for passage in passages_of(document, presplit))
-    for passages in batches(every, lambda passage: len(passage.spans)):
+    # The limit is loose, so that a batch of entries seldom leaves a scrap.
+    for passages in batches(every, lambda passage: len(passage.spans), 2 * BATCH_WORDS):
         pieces = pieces_of(passages, model)
         _, sentences, predicates, evidence = zip(*chain.from_iterable(pieces), strict=True)
         labels = label_sentences(model, sentences, predicates, evidence)

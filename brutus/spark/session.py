@@ -35,6 +35,7 @@ def _settings(name: str) -> dict[str, str]:
     if local := re.fullmatch(r"local(?:\[(\*|\d+)\])?", given.get("spark.master") or ""):
         # A local master otherwise ends the job when one worker dies.
         settings["spark.master"] = f"local[{local[1] or 1},{_TASK_ATTEMPTS}]"
+        settings["spark.ui.enabled"] = given.get("spark.ui.enabled") or "false"  # slow to start
     return settings
 
 

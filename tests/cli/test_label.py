@@ -8,6 +8,8 @@ import sys
 import termios
 from contextlib import suppress
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import brutus
@@ -86,6 +88,17 @@ def test_a_mistake_gets_one_line_before_any_output(label, words, cause):
     status, out, err = label({"a.txt": ARREST}, *words)
     assert (status > 0, out, err.count("\n")) == (True, "", 1)
     assert cause in err
+
+
+def test_parquet_times_in_nanoseconds_need_no_pandas(tmp_path):
+    moment = pa.array([1_709_294_400_123_456_789], pa.timestamp("ns"))
+    desk = pa.StructArray.from_arrays([moment], ["filed"])
+    table = pa.table({"text": [ARREST], "date": moment, "desk": desk})
+    pq.write_table(table, tmp_path / "a.parquet")
+    words = command("label", tmp_path / "a.parquet", "--format=jsonl", "--keep=desk.filed")
+    record = json.loads(subprocess.run(words, capture_output=True, check=True).stdout)
+    assert record["date"].startswith("2024-03-01")
+    assert record["meta"]["desk.filed"].endswith("12:00:00.123456")
 
 
 def test_a_sentence_on_standard_input_needs_no_slow_library_and_no_locale():

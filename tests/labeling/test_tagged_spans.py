@@ -23,7 +23,7 @@ def role_tags(*readings):
         Sentence(("x",) * n, derivation=Tree(("N",) * n + ("FRAG",), (0,) * n + (n,)))
         for n in (2, len(tags))
     ]
-    evidence = SimpleNamespace(heads=SimpleNamespace(roles=ROLES), role_tags=lambda verbs: tags)
+    evidence = SimpleNamespace(heads=SimpleNamespace(roles=ROLES, role_tags=lambda *_: [tags]))
     return RoleTags(Batch(sentences), [evidence, evidence], np.array([3], np.int32))
 
 

@@ -56,7 +56,7 @@ def test_a_missing_file_is_named(folder):
 
 def test_a_newer_model_is_refused(folder):
     edit_manifest(folder, format_version=9, model="something new")
-    with pytest.raises(ModelError, match="format version 2"):
+    with pytest.raises(ModelError, match="format version 9"):
         load_model(folder)
 
 
