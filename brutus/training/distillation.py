@@ -24,12 +24,12 @@ from brutus.training.lessons import UNKNOWN, Lesson, Targets, learnable, recased
 from brutus.training.losses import Questions, head_logits, student_loss, treebank_loss
 from brutus.training.network import Network
 from brutus.training.pretrained import tokenizer_file
-from brutus.training.raw_text import Words
 
 _READ_AT_ONCE = 40_000 if DEVICE.type == "cuda" else 1000  # words
 _LIKELY = -1.0  # the log-odds from which a verb's roles, or a bracket's label, are taught
 
 
+Words = tuple[str, ...]
 _Task = Callable[[Network], Tensor]  # one step's loss
 
 

@@ -13,7 +13,7 @@ class _Embeddings(nn.Module):
     def __init__(self, pretrained: Pretrained, settings: NetworkSettings) -> None:
         super().__init__()
         self.width = pretrained.width
-        # Frozen: a treebank has few of the pieces, and the rest must stay in step with them.
+        # Frozen: training sees few of the pieces, and the rest must stay in step with them.
         self.pieces = nn.Embedding.from_pretrained(pretrained.pieces.clone())
         self.positions = nn.Embedding.from_pretrained(pretrained.positions)
         self.spellings = nn.Embedding.from_pretrained(
@@ -69,7 +69,6 @@ class WordEncoder(_Embeddings):
 
     def __init__(self, settings: StudentSettings) -> None:
         super().__init__(pretrained := Pretrained(settings.encoder), settings)
-        self.pieces.requires_grad_(settings.learn_pieces)
         self.slots = nn.Parameter(torch.ones(MAX_PIECES_PER_WORD, self.width))
         self.mark = nn.Parameter(torch.zeros(1, 1, self.width))
         self.layers = nn.ModuleList(

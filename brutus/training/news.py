@@ -1,10 +1,9 @@
 """The recipe of the `news` model. Each stage leaves its result, and is skipped if that is there.
 
 1. `teacher`: a large parser learns all the gold data.
-2. `written`: a language model writes text like the corpora's.
-3. `student`: a small parser learns the teacher's reading of that, of real news, and of the gold
-   sentences that are not held out. The maxent models are fitted to its parses of those that are.
-4. `final`: the student goes on, now with the held-out sentences too.
+2. `student`: a small parser learns half of EWT, and the teacher's reading of all the news. The
+   maxent models are fitted to its parses of the gold sentences that it has not seen.
+3. `final`: the student goes on, now with those sentences too.
 """
 
 import shutil
@@ -31,33 +30,32 @@ from brutus.training.parsed_records import parse_held_out
 from brutus.training.parser_model import fit_to_parses
 from brutus.training.supervision import train_network
 
-_FINAL_RATE = 0.3  # of the student's learning rates
+_FINAL_RATE = 0.5  # of the student's learning rates
 _DATA = (
     "English Web Treebank, training split: Universal Dependencies and PropBank (CC BY-SA 4.0)",
     "MASC's trees (Open American National Corpus) with PropBank's roles (CC BY-SA 4.0)",
     "OntoNotes' news trees and roles without their words, from PropBank (CC BY-SA 4.0)",
     "PropBank's frame files and their examples (CC BY-SA 4.0)",
     "Model-labelled: Wikinews articles (CC BY 2.5), Voice of America sentences from the Groningen "
-    "Meaning Bank (public domain), the sentences above, and text that a language model wrote",
+    "Meaning Bank (public domain), and the sentences of the corpora and examples above",
 )
 _NOTES = """\
 ## The parser
 
 `parser/` holds an int8 encoder, with heads for tags, lemmas, supertags, CFG spans, dependencies,
-verbs, rolesets and role tags. It began as `{student.encoder}`, and
-learnt from model-labelled text alone. The labels are those of a teacher, fine-tuned on the gold
-data from `{teacher.encoder}`. About {written_words:,} words of the text were written by
-`{writer}`. MiniLM is under the Apache 2.0 licence, and RoBERTa and GPT-2 under MIT.
+verbs, rolesets and role tags. It began as `{student.encoder}`. The
+model-labelled data were labelled by a teacher fine-tuned from `{teacher.encoder}`.
+MiniLM is under the Apache 2.0 licence and RoBERTa under MIT.
 
 The model is for English verbs, and is meant for news. Its scores are in `docs/accuracy.md`; the
-figures above are of the paper's steps alone. Like its training data, it may be shared under
-CC BY-SA 4.0."""
+figures above are of the paper's steps alone, mostly on gold trees. Like its training data, it may
+be shared under CC BY-SA 4.0."""
 
 
 class NewsRecipe:
     def __init__(self, corpora: OpenCorpora, settings: NewsSettings, scored: Sequence[str]):
         self._corpora, self._settings, self._work = corpora, settings, corpora.work / "news"
-        self.text = NewsText(corpora, settings, scored)
+        self.text = NewsText(corpora, scored)
 
     def build(self, output: Path) -> None:
         model = load_model(self.labeler())

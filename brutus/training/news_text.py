@@ -1,57 +1,36 @@
 """What the `news` model's teacher and student learn from."""
 
-import random
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 
 from brutus.core.documents import Document
 from brutus.core.sentences import Sentence
-from brutus.core.settings.parsing import NewsSettings
 from brutus.core.settings.reading import ReadSettings
 from brutus.formats.frames import Roleset, read_all_frames
 from brutus.formats.sources import read_uri
 from brutus.formats.treebank import read_treebank
 from brutus.text.spelling import plain
-from brutus.training.distillation import Course
+from brutus.text.splitting import split_text
+from brutus.training.distillation import Course, Words
 from brutus.training.examples import unseen_examples
 from brutus.training.lessons import Lesson
 from brutus.training.open_corpora import OpenCorpora
 from brutus.training.parser_model import split_fold
-from brutus.training.raw_text import Words, as_typed, load_sentences, sentences_of
-from brutus.training.writer import write_text
 
 # How often an epoch of each stage shows a sentence of each kind.
 _SHOWN = {
-    "student": {"taught": 1, "held_out": 0, "examples": 1, "news": 1, "written": 1},
-    "final": {"taught": 3, "held_out": 6, "examples": 1, "news": 1, "written": 1},
+    "student": {"taught": 1, "held_out": 0, "examples": 1, "news": 1},
+    "final": {"taught": 1, "held_out": 2, "examples": 1, "news": 1},
 }
-_GOLD_SHOWN = {"student": 2, "final": 6}  # with their own labels, beside the teacher's
-# The open news is mostly of politics and war, so these lead the writer to business.
-_DATELINES = ("NEW YORK", "LONDON", "TOKYO", "CHICAGO", "WASHINGTON", "FRANKFURT", "TORONTO")
-_BUSINESS = (
-    "Shares of the company fell after it said",
-    "The bank said its quarterly profit, which",
-    "Stock prices closed higher in heavy trading as",
-    "The insurer agreed to sell its stake in",
-    "Bond yields rose on Tuesday as investors who",
-    "The manufacturer named a new chief executive, who",
-    "Federal regulators, citing losses at the lender,",
-    "Oil and grain futures were mixed, traders said",
-    "The Commerce Department reported that orders for",
-    "A federal judge ruled that the firm, which",
-    "Lawmakers approved a spending bill that would",
-    "Analysts had expected the retailer, whose sales",
-)
+_GOLD_SHOWN = 3  # with its own labels, beside the teacher's
 
 
 class NewsText:
-    def __init__(self, corpora: OpenCorpora, settings: NewsSettings, scored: Sequence[str]) -> None:
+    def __init__(self, corpora: OpenCorpora, scored: Sequence[str]) -> None:
         """`scored` names sets, beside EWT's, that nothing may learn from."""
-        self._corpora, self._settings, self._scored_sets = corpora, settings, scored
+        self._corpora, self._scored_sets = corpora, scored
 
     @cached_property
     def frames(self) -> list[Roleset]:
@@ -77,17 +56,7 @@ class NewsText:
         times = [_SHOWN[stage][kind] for kind in self._by_kind]
         shown = np.repeat(times, list(map(len, self._by_kind.values())))
         gold = self.gold if stage == "final" else self._halves[0]
-        return Course(shown, list(map(Lesson, gold * _GOLD_SHOWN[stage])))
-
-    def written(self) -> list[Path]:
-        """Two fifths go on from web text, two from news, and one from our own business openings."""
-        rng, taught = random.Random(0), self._halves[0]
-        web = [first.words + second.words for first, second in pairwise(taught)]
-        real = [*rng.choices(web, k=40_000), *rng.choices(self._news, k=40_000)]
-        business = [f"{city} -- {words}" for city in _DATELINES for words in _BUSINESS]
-        openings = [*map(as_typed, real), *rng.choices(business, k=20_000)]
-        folder = self._corpora.work / "news" / "written"
-        return write_text(self._settings.writer, openings, self._settings.written_words, folder)
+        return Course(shown, list(map(Lesson, gold * _GOLD_SHOWN)))
 
     @cached_property
     def _by_kind(self) -> dict[str, list[Words]]:
@@ -97,7 +66,6 @@ class NewsText:
             "taught": [_plain(sentence) for sentence in self._halves[0]],
             "examples": [_plain(sentence) for sentence in self._examples],
             "news": self._news,
-            "written": [words for file in self.written() for words in load_sentences(file)],
         }
         seen = set(map(_plain, self._scored))
         for kind, sentences in kinds.items():
@@ -125,11 +93,11 @@ class NewsText:
             "news/voa-sentences.txt": ReadSettings(input_format="lines"),
         }
         return [
-            words
+            tuple(plain(entry.text[start:end]) for start, end in spans)
             for name, settings in sources.items()
             for entry in read_uri(self._corpora.path(name), settings)
             if isinstance(entry, Document)
-            for words in sentences_of(entry.text, entry.sections)
+            for _, spans in split_text(entry.text, entry.sections)
         ]
 
     def _read(self, name: str) -> list[Sentence]:

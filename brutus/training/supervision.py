@@ -1,16 +1,13 @@
 """Training a network on a treebank."""
 
-import os
 import random
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from pathlib import Path
 
 import msgspec
-import numpy as np
 import torch
 from torch import Tensor
-from torch.utils.data import DataLoader
 
 from brutus.core.errors import BrutusError
 from brutus.core.settings.parsing import ParserSettings
@@ -42,20 +39,9 @@ def train_network(lessons: Sequence[Lesson], settings: ParserSettings, checkpoin
     targets = Targets(vocabulary, PieceReader(tokenizer_file(settings.encoder)).rows)
     verb_of_roleset = torch.tensor(verbs_of(vocabulary)[1], device=DEVICE)
 
-    def prepared(step: int) -> dict[str, np.ndarray]:
-        return targets.of(batches[step], random.Random(settings.seed + step))
-
     def losses(first: int) -> Iterator[Tensor]:
-        # A GPU is faster than one process can prepare batches for.
-        helpers = min(4, os.cpu_count() or 1) if DEVICE.type == "cuda" else 0
-        for batch in DataLoader(
-            range(first, len(batches)),
-            batch_size=None,
-            collate_fn=prepared,
-            num_workers=helpers,
-            multiprocessing_context="fork" if helpers else None,
-            generator=torch.Generator(),  # or it would draw from the one that dropout uses
-        ):
+        for step in range(first, len(batches)):
+            batch = targets.of(batches[step], random.Random(settings.seed + step))
             yield treebank_loss(network, batch, verb_of_roleset)
 
     data = sha256(msgspec.msgpack.encode(lessons)).hexdigest()

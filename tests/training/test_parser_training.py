@@ -8,6 +8,7 @@ import pytest
 torch = pytest.importorskip("torch", reason="needs the train extra")
 transformers = pytest.importorskip("transformers", reason="needs the train extra")
 
+
 import brutus  # noqa: E402
 from brutus.cli.main import main  # noqa: E402
 from brutus.core.errors import SettingsError  # noqa: E402
@@ -23,9 +24,7 @@ from brutus.training.distillation import Course, Teacher  # noqa: E402
 from brutus.training.encoder import PieceEncoder  # noqa: E402
 from brutus.training.export import export_parser  # noqa: E402
 from brutus.training.lessons import Lesson  # noqa: E402
-from brutus.training.raw_text import as_typed, load_sentences, save_sentences  # noqa: E402
 from brutus.training.supervision import train_network  # noqa: E402
-from brutus.training.writer import write_text  # noqa: E402
 
 SENTENCES = [
     tuple(f"{agent} {verb} {patient} .".split())
@@ -83,25 +82,6 @@ def test_an_int8_student_parses_as_its_teacher_from_text_alone(tiny_bert, taught
     [tags] = evidence.heads.role_tags([evidence], [np.array([1])])
     roles = [evidence.heads.roles[(tag - 1) // 2] for tag in tags.argmax(1) if tag]
     assert roles == ["ARG0", "ARG1", "ARG1", "ARG1"]
-
-
-def test_the_writer_goes_on_from_its_openings_and_keeps_finished_files(tmp_path):
-    torch.manual_seed(0)
-    sizes = {"vocab_size": 30522, "n_embd": 8, "n_layer": 1, "n_head": 1}
-    config = transformers.GPT2Config(bos_token_id=102, eos_token_id=102, **sizes)
-    transformers.GPT2LMHeadModel(config).save_pretrained(tmp_path)
-    shutil.copy(BUNDLED / "news/parser/tokenizer.json", tmp_path)
-    openings = ["crews shut the roads! 40 farmers were cut off by it"]
-    [file] = write_text(str(tmp_path), openings, 100, tmp_path / "written")
-    assert "crews shut the roads !" in file.read_text()
-    assert write_text("no model is needed", openings, 100, tmp_path / "written") == [file]
-
-
-def test_a_written_passage_loses_the_sentence_that_was_cut_short(tmp_path):
-    words = ("She", "did", "n't", "pay", "$", "5", ",", "he", "said", ".")
-    assert as_typed(words) == "She didn't pay $5, he said."
-    save_sentences([f"{as_typed(words)} Then the"], tmp_path / "0.txt")
-    assert load_sentences(tmp_path / "0.txt") == [words]
 
 
 def test_an_interrupted_run_ends_with_the_weights_of_an_unbroken_one(

@@ -40,30 +40,29 @@ class TrainParserSettings(ParserSettings, frozen=True, kw_only=True):
 
 
 class TeacherSettings(ParserSettings, frozen=True):
-    encoder: str = "FacebookAI/roberta-large"
+    encoder: str = "FacebookAI/roberta-base"
+    layers: Count | None = 9
     frozen_layers: Size = 3
-    epochs: Positive = 6
-    batch_words: Count = 2400
-    encoder_rate: Positive = 4e-5
-    head_rate: Positive = 1e-3
+    epochs: Positive = 1
+    batch_words: Count = 400
+    encoder_rate: Positive = 1e-4
+    head_rate: Positive = 1.5e-3
+    dropout: Share = 0.05
 
 
 class StudentSettings(NetworkSettings, frozen=True):
-    feed_forward: Count = 768  # how many of each layer's feed-forward units are kept
-    learn_pieces: bool = True  # only a text of many millions of words has enough of them
-    epochs: Positive = 8
-    batch_words: Count = 12_000
-    encoder_rate: Positive = 6e-4
-    head_rate: Positive = 1.5e-3
+    feed_forward: Count = 1024  # how many of each layer's feed-forward units are kept
+    epochs: Positive = 3
+    batch_words: Count = 700
+    encoder_rate: Positive = 2.6e-4
+    head_rate: Positive = 1e-3
     dropout: Share = 0.0
 
 
 class NewsSettings(Settings, frozen=True):
-    """The stages of the `news` model, sized for a GPU with 80 GB."""
+    """The stages of the `news` model, sized for two cores."""
 
     teacher: TeacherSettings = TeacherSettings()
-    writer: str = "openai-community/gpt2"
-    written_words: Size = 20_000_000  # how much text the writer adds to the real news
     student: StudentSettings = StudentSettings()
-    final_epochs: Positive = 0.7
+    final_epochs: Positive = 0.6
     fitting: FitSettings = FitSettings()
