@@ -21,20 +21,27 @@ COMPRESSORS = {"gz": gzip.compress, "bz2": bz2.compress, "xz": lzma.compress, "z
 
 
 def articles(folder: Path, words: int) -> Iterator[str]:
-    """Stories from NLTK's `corpora/abc`, a sentence to a paragraph, until there are `words`."""
+    """Stories with a sentence to a paragraph, until there are `words`."""
     seen = set()
+    for story in _stories(folder):
+        fresh = []
+        for _, spans in split_text(story):
+            sentence = story[spans[0][0] : spans[-1][1]]
+            if sentence not in seen:
+                seen.add(sentence)
+                fresh.append(sentence)
+                words -= len(spans)
+        yield "\n\n".join(fresh)
+        if words <= 0:
+            return
+
+
+def _stories(abc: Path) -> Iterator[str]:
+    """NLTK's `corpora/abc`, which is short of a million words, then `corpora/reuters`."""
     for name in ("rural.txt", "science.txt"):
-        for story in (folder / name).read_text(encoding="latin-1").split("\n\n"):
-            fresh = []
-            for _, spans in split_text(story):
-                sentence = story[spans[0][0] : spans[-1][1]]
-                if sentence not in seen:
-                    seen.add(sentence)
-                    fresh.append(sentence)
-                    words -= len(spans)
-            yield "\n\n".join(fresh)
-            if words <= 0:
-                return
+        yield from (abc / name).read_text(encoding="latin-1").split("\n\n")
+    for file in sorted(abc.parent.glob("reuters/training/*")):
+        yield file.read_text(encoding="latin-1")
 
 
 def write_inputs(texts: list[str], folder: Path) -> None:

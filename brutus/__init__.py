@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from brutus.api.reading import read
     from brutus.api.results import Argument, Proposition, Sentence, Sentences, Token
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Argument",

@@ -51,7 +51,7 @@ class TeacherSettings(ParserSettings, frozen=True):
 
 
 class StudentSettings(NetworkSettings, frozen=True):
-    feed_forward: Count = 1024  # how many of each layer's feed-forward units are kept
+    feed_forward: Count = 768  # how many of each layer's feed-forward units are kept
     epochs: Positive = 3
     batch_words: Count = 700
     encoder_rate: Positive = 2.6e-4
