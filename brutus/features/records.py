@@ -3,9 +3,9 @@
 Records hold columns and not conjoined features, so one extraction serves every choice of groups.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -26,6 +26,7 @@ from brutus.model.lexicon import lemma_of
 FEATURE_FORMAT_VERSION = 1
 _BATCH_SENTENCES = 300
 
+Item = TypeVar("Item")
 Measurer = Callable[[Batch, Features], Mapping[str, Floats]]
 
 # Spark has no unsigned integers, so symbols are stored signed. Positions are in the sentence.
@@ -132,10 +133,14 @@ def feature_records(
 
 def feature_table(sentences: Iterable[Sentence]) -> pa.Table:
     """The records of any number of sentences."""
-    sentences, batches = iter(sentences), []
-    while batch := list(islice(sentences, _BATCH_SENTENCES)):
-        batches.append(feature_records(batch))
-    return pa.Table.from_batches(batches, FEATURE_RECORD)
+    return pa.Table.from_batches(map(feature_records, in_runs(sentences)), FEATURE_RECORD)
+
+
+def in_runs(sentences: Iterable[Item]) -> Iterator[list[Item]]:
+    """As many at a time as make a good batch."""
+    sentences = iter(sentences)
+    while run := list(islice(sentences, _BATCH_SENTENCES)):
+        yield run
 
 
 def _struct(names: Sequence[str], columns: Mapping[str, Hashes], rows: int) -> pa.StructArray:

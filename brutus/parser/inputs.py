@@ -21,6 +21,10 @@ SPELLING_BUCKETS = 2048
 _SPELLING = struct.Struct(f"={2 + MAX_PIECES_PER_WORD}i")
 
 
+def is_parsable(words: Sequence[str]) -> bool:
+    return 0 < len(words) <= MAX_WORDS and all(words)
+
+
 def _shape(word: str) -> str:
     classes = "".join(
         "A" if c.isupper() else "a" if c.isalpha() else "0" if c.isdigit() else "." for c in word

@@ -7,6 +7,7 @@ import numpy as np
 
 from brutus.core.arrays import Flags
 from brutus.features.batch import Batch
+from brutus.features.records import in_runs
 from brutus.labeling.inputs import Rows
 from brutus.labeling.labeler import read_batch, score_verbs
 from brutus.labeling.pairs import TEMPLATES, plausible_pairs
@@ -16,7 +17,6 @@ from brutus.parser.parser import Parse
 from brutus.training.maxent import Fitter
 
 _VARIANCE = 1.0
-_BATCH_SENTENCES = 300
 
 
 def with_chooser(model: Model, parses: Sequence[Parse], fitter: Fitter) -> Model:
@@ -33,9 +33,8 @@ def with_chooser(model: Model, parses: Sequence[Parse], fitter: Fitter) -> Model
 
 
 def _examples(model: Model, parses: Sequence[Parse]) -> Iterator[tuple[Rows, Flags]]:
-    parses = [parse for parse in parses if parse.sentence.propositions]
-    for first in range(0, len(parses), _BATCH_SENTENCES):
-        sentences, evidence = zip(*parses[first : first + _BATCH_SENTENCES], strict=True)
+    for some in in_runs(parse for parse in parses if parse.sentence.propositions):
+        sentences, evidence = zip(*some, strict=True)
         batch = read_batch(model, sentences)
         verbs = [[proposition.verb for proposition in s.propositions] for s in sentences]
         features, rolesets, scores, tags = score_verbs(model, batch, verbs, evidence)

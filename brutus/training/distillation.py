@@ -16,7 +16,7 @@ from tqdm import tqdm
 
 from brutus.core.arrays import Ints
 from brutus.core.settings.parsing import StudentSettings
-from brutus.parser.inputs import MAX_WORDS, PieceReader
+from brutus.parser.inputs import PieceReader, is_parsable
 from brutus.parser.lemma_rules import apply_rule
 from brutus.training.checkpoints import load_network, read_checkpoint
 from brutus.training.descent import DEVICE, descend, schedule
@@ -157,7 +157,7 @@ class Teacher:
 def _by_length(sentences: Iterable[Words]) -> list[tuple[int, list[int]]]:
     places = defaultdict(list)
     for place, words in enumerate(sentences):
-        if 0 < len(words) <= MAX_WORDS:
+        if is_parsable(words):
             places[len(words)].append(place)
     return sorted(places.items())
 

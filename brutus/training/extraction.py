@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import islice
 
 import pyarrow.parquet as pq
 
@@ -11,15 +10,14 @@ from brutus.core.documents import NoParse
 from brutus.core.errors import InputError
 from brutus.core.sentences import Sentence
 from brutus.core.settings.training_jobs import ExtractSettings
-from brutus.features.records import feature_table
+from brutus.features.records import feature_table, in_runs
 from brutus.formats.job_folder import begin_folder, part_name
 from brutus.formats.treebank import Part, list_parts, read_part
+from brutus.parser.inputs import is_parsable
 from brutus.parser.parser import Parse
 from brutus.pipeline.parsing import parser_of
 from brutus.pipeline.stream import cached_model
 from brutus.training.parsed_records import (
-    BATCH_SENTENCES,
-    is_parsable,
     parse_held_out,
     parsed_records,
 )
@@ -51,7 +49,7 @@ def _extract_share(parts: Sequence[Part], output: str, parser: str | None, share
 
 
 def _parsed(sentences: Iterator[Sentence], model: str) -> Iterator[Parse]:
-    while some := list(islice(sentences, BATCH_SENTENCES)):
+    for some in in_runs(sentences):
         yield from parse_held_out(parser_of(cached_model(model)), some)
 
 
@@ -63,7 +61,7 @@ def _usable(part: Part, share: Share, report: Report, parser: str | None) -> Ite
             report.outcomes["skipped: no derivation"] += 1
         elif item.propositions is None:
             report.outcomes["skipped: no gold roles"] += 1
-        elif parser and not is_parsable(item):
+        elif parser and not is_parsable(item.words):
             report.outcomes["skipped: no words, or too many to parse"] += 1
         else:
             report.outcomes["extracted"] += 1

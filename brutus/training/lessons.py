@@ -10,7 +10,7 @@ import numpy as np
 
 from brutus.core.sentences import Sentence
 from brutus.parser.brackets import labelled_spans
-from brutus.parser.inputs import MAX_WORDS
+from brutus.parser.inputs import is_parsable
 from brutus.parser.lemma_rules import lemma_rule
 from brutus.parser.vocabulary import OUTSIDE, Vocabulary
 
@@ -27,11 +27,7 @@ class Lesson:
 
 
 def learnable(lessons: Iterable[Lesson]) -> list[Lesson]:
-    return [
-        one
-        for one in lessons
-        if 0 < len(one.sentence.words) <= MAX_WORDS and all(one.sentence.words)
-    ]
+    return [lesson for lesson in lessons if is_parsable(lesson.sentence.words)]
 
 
 def _word_labels(sentence: Sentence) -> dict[str, Sequence[str]]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 
 import pyarrow as pa
 
@@ -11,23 +10,20 @@ from brutus.core.arrays import Floats
 from brutus.core.sentences import Sentence
 from brutus.features.batch import Batch
 from brutus.features.extraction import Features
-from brutus.features.records import FEATURE_RECORD, feature_records
+from brutus.features.records import FEATURE_RECORD, feature_records, in_runs
 from brutus.labeling.measures import encoder_measures
 from brutus.labeling.tagged_spans import RoleTags
 from brutus.parser.evidence import Evidence
-from brutus.parser.parser import MAX_WORDS, Parse, Parser
+from brutus.parser.inputs import is_parsable
+from brutus.parser.parser import Parse, Parser
 from brutus.text.spelling import plain
-
-BATCH_SENTENCES = 300
-
-
-def is_parsable(sentence: Sentence) -> bool:
-    return len(sentence.words) <= MAX_WORDS and all(sentence.words)
 
 
 def parse_held_out(parser: Parser, sentences: Iterable[Sentence]) -> list[Parse]:
     """Automatic parses of the sentences that have roles, each with its gold propositions."""
-    usable = [sentence for sentence in sentences if sentence.propositions and is_parsable(sentence)]
+    usable = [
+        sentence for sentence in sentences if sentence.propositions and is_parsable(sentence.words)
+    ]
     parses = parser.parse([tuple(map(plain, sentence.words)) for sentence in usable])
     return [
         Parse(replace(parsed, propositions=gold.propositions, id=gold.id), evidence)
@@ -37,8 +33,8 @@ def parse_held_out(parser: Parser, sentences: Iterable[Sentence]) -> list[Parse]
 
 def parsed_records(parses: Iterable[Parse]) -> pa.Table:
     """The records of what `parse_held_out` gives."""
-    parses, batches = iter(parses), []
-    while some := list(islice(parses, BATCH_SENTENCES)):
+    batches = []
+    for some in in_runs(parses):
         sentences, evidence = zip(*some, strict=True)
         batches.append(feature_records(sentences, partial(_measures, evidence)))
     return pa.Table.from_batches(batches, FEATURE_RECORD)
