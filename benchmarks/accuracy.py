@@ -21,16 +21,16 @@ from brutus.core.settings.fitting import FitSettings
 from brutus.core.settings.loading import load_settings
 from brutus.core.settings.parsing import NewsSettings
 from brutus.evaluation.roles import score_roles
-from brutus.formats.treebank import read_treebank
+from brutus.formats.treebank.converted import read_treebank
 from brutus.labeling import chooser
 from brutus.labeling.labeler import label_sentences
 from brutus.model.folder import load_model
 from brutus.model.model import Model
 from brutus.parser.parser import Parse, Parser
-from brutus.training.adagrad import fit_by_adagrad
-from brutus.training.open_corpora import OpenCorpora
-from brutus.training.parsed_records import parse_held_out
-from brutus.training.parser_model import fit_to_parses
+from brutus.training.maxent.adagrad import fit_by_adagrad
+from brutus.training.maxent.parsed_records import parse_held_out
+from brutus.training.maxent.parser_model import fit_to_parses
+from brutus.training.recipes.open_corpora import OpenCorpora
 
 CONF = Path(__file__).resolve().parents[1] / "conf"
 ABLATIONS = ("paper", "paper-ccg", "paper-no-mapping", "paper-no-parg")
@@ -151,7 +151,7 @@ def main() -> None:
         errors(parses, output),
     ]
     if arguments.stages:
-        from brutus.training.news import NewsRecipe
+        from brutus.training.recipes.news import NewsRecipe
 
         recipe = NewsRecipe(OpenCorpora(*arguments.stages), NewsSettings(), [arguments.gold])
         tables.append(refitted(recipe, parses))

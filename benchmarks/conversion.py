@@ -18,10 +18,10 @@ from brutus.core.sentences import Sentence
 from brutus.features.batch import Batch
 from brutus.features.extraction import extract
 from brutus.features.targets import find_targets
-from brutus.formats.gold_conll import without_auxiliaries
-from brutus.formats.joining import Joined, read_sources
-from brutus.formats.treebank import read_treebank
-from brutus.formats.treebank_files import stem_of
+from brutus.formats.propbank.gold_conll import without_auxiliaries
+from brutus.formats.treebank.converted import read_treebank
+from brutus.formats.treebank.files import stem_of
+from brutus.formats.treebank.joining import Joined, read_sources
 from brutus.labeling.arguments import Arguments, join_pieces
 from brutus.model.lexicon import lemma_of
 

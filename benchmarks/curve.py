@@ -11,10 +11,10 @@ from accuracy import f1, label
 from inputs import articles, write_inputs
 from speed import Bench
 
-from brutus.formats.treebank import read_treebank
+from brutus.formats.treebank.converted import read_treebank
 from brutus.model.folder import load_model
 from brutus.pipeline.parsing import parser_of
-from brutus.training.parsed_records import parse_held_out
+from brutus.training.maxent.parsed_records import parse_held_out
 
 
 def main() -> None:

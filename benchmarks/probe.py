@@ -18,8 +18,8 @@ from pathlib import Path
 from typing import Any
 
 from brutus.core.settings.reading import ReadSettings
-from brutus.formats.records import write_parquet
-from brutus.formats.sources import read_uri
+from brutus.formats.documents.sources import read_uri
+from brutus.formats.output.records import write_parquet
 from brutus.pipeline import stream
 from brutus.pipeline.labelled import Labelled
 
@@ -95,7 +95,7 @@ def records(folder: Path, name: str, model_name: str = "") -> Figures:
 
 def derive(folder: Path) -> Figures:
     """Write the built-in parser's derivations of half of the news, as parser output to label."""
-    from brutus.formats.auto import write_auto
+    from brutus.formats.parses.auto import write_auto
 
     documents = list(_entries(folder / "news.jsonl"))
     half = documents[: len(documents) // 2 + 1]
@@ -161,7 +161,7 @@ def reading(folder: Path) -> Figures:
 
 def writing(folder: Path) -> Figures:
     from brutus.cli.output import FORMATS, write_output
-    from brutus.formats.records import read_records
+    from brutus.formats.output.records import read_records
 
     with (folder / "news.jsonl.parquet").open("rb") as file:
         batches = list(read_records(file, file.name))

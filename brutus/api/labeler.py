@@ -12,8 +12,8 @@ import pyarrow as pa
 from brutus.api.results import Sentence, Sentences
 from brutus.core.documents import Document, Entry
 from brutus.core.errors import InputError
-from brutus.formats.allennlp import allennlp_result
-from brutus.formats.fields import default_id, text_document, token_document
+from brutus.formats.documents.fields import default_id, text_document, token_document
+from brutus.formats.output.allennlp import allennlp_result
 from brutus.model.folder import load_model
 from brutus.model.model import Model
 from brutus.pipeline.labelled import Labelled

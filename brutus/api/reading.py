@@ -7,7 +7,7 @@ from brutus.core.documents import Document, Entry, Reject
 from brutus.core.errors import InputError
 from brutus.core.settings.loading import load_settings
 from brutus.core.settings.reading import InputFormat, ReadSettings
-from brutus.formats.sources import read_uri
+from brutus.formats.documents.sources import read_uri
 
 
 def read(

@@ -10,8 +10,8 @@ import msgspec
 import pyarrow as pa
 
 from brutus.core.records import RECORD
-from brutus.formats.records import record_dicts
-from brutus.formats.table import proposition_table, table_schema
+from brutus.formats.output.records import record_dicts
+from brutus.formats.output.table import proposition_table, table_schema
 from brutus.viewer.notebook import SHOWN, notebook_html
 from brutus.viewer.terminal import format_record
 

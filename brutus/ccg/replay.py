@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from brutus.ccg.combinators import Rule
-from brutus.ccg.programs import (
+from brutus.ccg.unification import (
     BIND,
     DEPEND,
     HEAD,

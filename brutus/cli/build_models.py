@@ -26,8 +26,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from brutus.model.folder import BUNDLED
-    from brutus.training.bundled import build_ccg_model
-    from brutus.training.open_corpora import OpenCorpora
+    from brutus.training.recipes.ccg import build_ccg_model
+    from brutus.training.recipes.open_corpora import OpenCorpora
 
     settings = load_settings(NewsSettings, arguments.config, {})
     output = arguments.output or BUNDLED
@@ -37,7 +37,7 @@ def run(arguments: Namespace) -> int:
         build_ccg_model(treebanks, corpora.frames, str(output / "ccg"))
     if arguments.only != "ccg":
         require_train_extra()
-        from brutus.training.news import NewsRecipe
+        from brutus.training.recipes.news import NewsRecipe
 
         NewsRecipe(corpora, settings, arguments.held_out).build(output / "news")
     print(f"The models are in {output}")

@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from brutus.spark.training import run_in_shares
-    from brutus.training.conversion import convert_treebank
+    from brutus.training.jobs.conversion import convert_treebank
 
     print(run_in_shares(convert_treebank, job_settings(ConvertSettings, arguments)))
     return 0

@@ -61,8 +61,8 @@ def run(arguments: Namespace) -> int:
 
 def _documents(arguments: Namespace) -> Iterator[Document]:
     from brutus.core.settings.reading import ReadSettings
-    from brutus.formats.fields import text_document
-    from brutus.formats.sources import read_uri
+    from brutus.formats.documents.fields import text_document
+    from brutus.formats.documents.sources import read_uri
 
     entries: Iterable[Entry]
     if arguments.input:

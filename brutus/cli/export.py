@@ -42,7 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from brutus import storage
-    from brutus.formats.stored import find_records, read_stored
+    from brutus.formats.output.stored import find_records, read_stored
 
     output = arguments.output
     format = arguments.format or _format_of(output)

@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     from brutus.spark.training import run_in_shares
-    from brutus.training.extraction import extract_features
+    from brutus.training.jobs.extraction import extract_features
 
     print(run_in_shares(extract_features, job_settings(ExtractSettings, arguments)))
     return 0

@@ -64,7 +64,7 @@ def run(arguments: Namespace) -> int:
     tally = _Tally(_count_entries(files, settings) if counted else None)
     format = arguments.format or "text"
     with _WithoutPandas():
-        from brutus.formats.sources import read_uri
+        from brutus.formats.documents.sources import read_uri
         from brutus.pipeline.pool import label_in_pool
 
         views = arguments.trees, arguments.dependencies
@@ -89,7 +89,7 @@ def _listed(uri: str) -> list[storage.File]:
 
 
 def _count_entries(files: Sequence[storage.File], settings: ReadSettings) -> int | None:
-    from brutus.formats.collection import entry_sizes
+    from brutus.formats.documents.collection import entry_sizes
 
     if not 0 < sum(file.size for file in files) <= _MOST_BYTES_COUNTED:
         return None

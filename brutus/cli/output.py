@@ -42,7 +42,7 @@ def write_output(
     frames: str | None,
 ) -> None:
     """Write batches of records, each with its parses if they were kept."""
-    from brutus.formats import allennlp, conll05, conllup, records, table
+    from brutus.formats.output import allennlp, conll05, conllup, records, table
     from brutus.viewer import glosses, page, terminal
 
     if not text and format not in ("csv", "parquet"):

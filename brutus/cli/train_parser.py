@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     settings = job_settings(TrainParserSettings, arguments)
     require_train_extra()
-    from brutus.training.parser_job import train_parser
+    from brutus.training.jobs.parser_job import train_parser
 
     print(train_parser(settings))
     return 0

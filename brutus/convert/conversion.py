@@ -11,7 +11,7 @@ from brutus.convert.evidence import marked_tree
 from brutus.convert.gaps import open_gaps
 from brutus.core.errors import BrutusError
 from brutus.core.sentences import Sentence
-from brutus.formats.penn import EMPTY, Node
+from brutus.formats.parses.penn import EMPTY, Node
 
 
 class ConversionError(BrutusError):

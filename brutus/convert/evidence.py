@@ -5,7 +5,7 @@ from itertools import count
 from brutus.convert.phrases import Phrase
 from brutus.core.propositions import Proposition, base_role, is_core
 from brutus.core.sentences import DependencyTree, Sentence
-from brutus.formats.penn import EMPTY, Node
+from brutus.formats.parses.penn import EMPTY, Node
 
 _AUXILIARY_LEMMAS = {
     word: lemma

@@ -17,7 +17,7 @@ from brutus.corpus.recipes import choose_recipe
 from brutus.corpus.sources import list_sources, read_source
 from brutus.corpus.state import Piece, Recipe, Snapshot, Unit
 from brutus.corpus.summary import count, examples
-from brutus.formats.collection import entry_sizes
+from brutus.formats.documents.collection import entry_sizes
 
 _SAMPLE_FILES = 8
 _SAMPLE_SECONDS = 1.0  # for each

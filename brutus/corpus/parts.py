@@ -12,7 +12,7 @@ from brutus.core.documents import Reject
 from brutus.core.settings.running import OutputFormat
 from brutus.corpus.ledger import Ledger, part_name, staged_name
 from brutus.corpus.state import Head
-from brutus.formats.records import read_records, write_jsonl, write_parquet
+from brutus.formats.output.records import read_records, write_jsonl, write_parquet
 
 _WRITERS = {"parquet": write_parquet, "jsonl": write_jsonl}
 

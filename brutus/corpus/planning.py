@@ -11,7 +11,7 @@ from brutus.core.settings.running import RunSettings
 from brutus.corpus.cluster import Cluster
 from brutus.corpus.sources import CHANGED
 from brutus.corpus.state import Piece, Snapshot, Source, Unit
-from brutus.formats.collection import entry_sizes
+from brutus.formats.documents.collection import entry_sizes
 from brutus.storage import File
 
 MAX_FILES_PER_UNIT = 500

@@ -11,8 +11,8 @@ from brutus.core.errors import BrutusError, InputError, SettingsError
 from brutus.core.settings.reading import ReadSettings
 from brutus.core.settings.running import RunSettings
 from brutus.corpus.state import Source
-from brutus.formats.collection import Opened, read_entries
-from brutus.formats.sources import companions
+from brutus.formats.documents.collection import Opened, read_entries
+from brutus.formats.documents.sources import companions
 from brutus.storage import File
 
 # What a read raises when its file is no longer the one that was listed.

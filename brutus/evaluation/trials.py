@@ -7,7 +7,7 @@ from typing import NamedTuple
 from brutus.core.errors import InputError
 from brutus.core.sentences import Sentence
 from brutus.core.trees import Span
-from brutus.formats.alignment import Alignment, align, spelling
+from brutus.formats.parses.alignment import Alignment, align, spelling
 
 
 class Trial(NamedTuple):

@@ -12,7 +12,7 @@ from brutus.core.arrays import Flags, Hashes, Ints, offsets_of
 from brutus.core.forests import Forest, plant
 from brutus.core.sentences import DependencyTree, Sentence, View
 from brutus.core.trees import Tree
-from brutus.features import facets
+from brutus.features import attributes
 from brutus.features.symbols import symbols
 
 ALL_VIEWS: frozenset[View] = frozenset(get_args(View))
@@ -45,9 +45,9 @@ class Batch:
         parsed = [sentence for sentence in sentences if sentence.words]
         self.words = list(chain.from_iterable(sentence.words for sentence in parsed))
         self.tags = list(chain.from_iterable(map(_tags, parsed)))
-        self.word = facets.read_words(self.words, self.tags)
+        self.word = attributes.read_words(self.words, self.tags)
         self.kind = np.ascontiguousarray(self.word["kind"])
-        self.is_punctuation: Flags = (self.kind[:, None] == facets.PUNCTUATION).any(axis=1)
+        self.is_punctuation: Flags = (self.kind[:, None] == attributes.PUNCTUATION).any(axis=1)
 
         self._read_derivations(parsed)
         self._labels: list[str] = []
@@ -61,7 +61,7 @@ class Batch:
         if any(sentence.indexed_categories for sentence in parsed):
             indexed = [text for s in parsed for text in s.indexed_categories or [""] * len(s.words)]
         self.derivation, self.replay = forest, replay(forest, self.categories, indexed)
-        self.node = facets.read_categories(self.categories)[forest.label]
+        self.node = attributes.read_categories(self.categories)[forest.label]
         self.lexical = self.node[forest.leaf]
 
         # The highest node that each word heads, and the word that heads the node above that one.
@@ -79,7 +79,7 @@ class Batch:
 
     def _read_trees(self, parsed: Sequence[Sentence]) -> Constituents:
         forest, labels = plant([s.tree or _blank_tree(len(s.words)) for s in parsed])
-        labels = [facets.plain_tag(label) for label in labels]
+        labels = [attributes.plain_tag(label) for label in labels]
         self._labels += labels
         return Constituents(forest, symbols(labels)[forest.label])
 
@@ -96,8 +96,8 @@ class Batch:
 
     def strings(self) -> Iterator[str]:
         """Every string that the batch has a symbol for."""
-        yield from chain.from_iterable(map(facets.spell_word, self.words, self.tags))
-        yield from chain.from_iterable(map(facets.spell_category, self.categories))
+        yield from chain.from_iterable(map(attributes.spell_word, self.words, self.tags))
+        yield from chain.from_iterable(map(attributes.spell_category, self.categories))
         yield from self._labels
 
 
@@ -107,7 +107,7 @@ def _tags(sentence: Sentence) -> Sequence[str]:
     if sentence.tree:
         return sentence.tree.leaves()
     assert sentence.derivation
-    return list(map(facets.guess_tag, sentence.words, sentence.derivation.leaves()))
+    return list(map(attributes.guess_tag, sentence.words, sentence.derivation.leaves()))
 
 
 def _blank_tree(words: int) -> Tree:

@@ -7,7 +7,7 @@ import numpy as np
 from brutus.ccg.replay import Replay
 from brutus.core.arrays import Flags, Hashes, Ints, kernel
 from brutus.core.forests import Forest
-from brutus.features import facets
+from brutus.features import attributes
 from brutus.features.batch import Batch
 from brutus.features.edges import settle_edges
 from brutus.features.symbols import symbols
@@ -108,7 +108,9 @@ def _project(
             if over_verb and verbal[word] and takes_verb:
                 node = forest.leaf[word]  # "will" is an argument by itself, without its "not"
             top = node
-            while over_verb and word < verb and bare[top] == facets.NOUN and top != phrase[word]:
+            while (
+                over_verb and word < verb and bare[top] == attributes.NOUN and top != phrase[word]
+            ):
                 top = forest.parent[top]  # "a plan to sell" has its determiner above the verb
             found[0, count], found[1, count], found[2, count] = index, word, node
             found[3, count], found[4, count] = link, forest.start[top]

@@ -8,7 +8,7 @@ import numpy as np
 
 from brutus.core.arrays import Flags, Hashes, Ints, kernel
 from brutus.core.forests import Forest
-from brutus.features import facets
+from brutus.features import attributes
 from brutus.features.batch import Batch
 
 
@@ -29,7 +29,7 @@ def settle_edges(batch: Batch, verb: Ints, start: Ints, end: Ints) -> tuple[Ints
     """
     start, end = trim(batch, start, end)
     node = highest_within(batch.derivation, batch.is_punctuation, start, start, end)
-    leading_noun = (batch.node["bare"][node] == facets.NOUN_PHRASE) & (end <= verb)
+    leading_noun = (batch.node["bare"][node] == attributes.NOUN_PHRASE) & (end <= verb)
     settled = _close(batch.kind, batch.sentence_of, leading_noun, start, end)
     if batch.tree:
         forest = batch.tree.forest
@@ -72,22 +72,22 @@ def _close(kind: Hashes, sentence_of: Ints, leading_noun: Flags, start: Ints, en
         first, last, sentence = start[row], end[row], sentence_of[start[row]]
         unclosed = unopened = commas = 0
         for word in range(first, last):
-            if kind[word] == facets.OPENING:
+            if kind[word] == attributes.OPENING:
                 unclosed += 1
-            elif kind[word] == facets.CLOSING and unclosed:
+            elif kind[word] == attributes.CLOSING and unclosed:
                 unclosed -= 1
-            elif kind[word] == facets.CLOSING:
+            elif kind[word] == attributes.CLOSING:
                 unopened += 1
-            elif kind[word] == facets.COMMA_MARK:
+            elif kind[word] == attributes.COMMA_MARK:
                 commas += 1
         while unopened and first and sentence_of[first - 1] == sentence:
-            if kind[first - 1] != facets.OPENING:
+            if kind[first - 1] != attributes.OPENING:
                 break
             first, unopened = first - 1, unopened - 1
         while last < len(kind) and sentence_of[last] == sentence:
-            if unclosed and kind[last] == facets.CLOSING:
+            if unclosed and kind[last] == attributes.CLOSING:
                 last, unclosed = last + 1, unclosed - 1
-            elif commas and leading_noun[row] and kind[last] == facets.COMMA_MARK:
+            elif commas and leading_noun[row] and kind[last] == attributes.COMMA_MARK:
                 last, commas, unclosed = last + 1, 0, 0
             else:
                 break

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from brutus.core.arrays import Flags, Hashes, Ints
-from brutus.features import facets
+from brutus.features import attributes
 from brutus.features.batch import Batch, Constituents, Relations
 from brutus.features.paths import find_paths
 from brutus.features.symbols import (
@@ -116,8 +116,8 @@ def _slot_columns(batch: Batch, verbs: Ints) -> dict[str, Column]:
     sister, parent = forest.next_sister[climb.node], forest.parent[climb.node]
     sister = np.where(sister < 0, forest.first_child[parent], sister)
     kind = batch.node["kind"][sister]
-    combines = ~climb.at_apex() & (sister != climb.node) & (kind != facets.SEPARATOR)
-    adjunct = (kind == facets.MODIFIER) & (batch.replay.head_child[parent] == climb.node)
+    combines = ~climb.at_apex() & (sister != climb.node) & (kind != attributes.SEPARATOR)
+    adjunct = (kind == attributes.MODIFIER) & (batch.replay.head_child[parent] == climb.node)
     sisters = Sequences.listed(len(verbs), climb.row, batch.node["category"][sister])
     columns["combinations"] = sisters.where(combines)
     columns["subcategorization"] = sisters.where(combines & ~adjunct)
@@ -128,7 +128,7 @@ def _dependent_columns(batch: Batch, verbs: Ints) -> dict[str, Column]:
     """The first particle and the first preposition that hang from the verb, on its right."""
     following = (batch.governor >= 0) & (batch.governor < np.arange(len(batch.words)))
     columns: dict[str, Column] = {}
-    for name, kind in (("particle", facets.PARTICLE), ("preposition", facets.PREPOSITION)):
+    for name, kind in (("particle", attributes.PARTICLE), ("preposition", attributes.PREPOSITION)):
         words = np.flatnonzero(following & (batch.kind == kind))[::-1]
         first = np.full_like(batch.governor, -1)
         first[batch.governor[words]] = words

@@ -3,7 +3,7 @@
 import numpy as np
 
 from brutus.core.arrays import Hashes, Ints
-from brutus.features import facets
+from brutus.features import attributes
 from brutus.features.batch import Batch, Constituents, Relations
 from brutus.features.candidates import Candidates, Projections
 from brutus.features.edges import highest_within, trim
@@ -47,7 +47,7 @@ def _treepath_columns(batch: Batch, verb: Ints, word: Ints, node: Ints) -> dict[
     paths = find_paths(forest.parent, forest.leaf[verb], forest.leaf[word])
     treepath = paths.spelt(batch.node["category"][paths.node])
     short = ~paths.down | (paths.node >= node[paths.row])
-    relative = batch.lexical["kind"][batch.replay.head[paths.node]] == facets.RELATIVIZER
+    relative = batch.lexical["kind"][batch.replay.head[paths.node]] == attributes.RELATIVIZER
 
     # From word to word, by the phrases that they head, which adjuncts on the way do not lengthen.
     hops = find_paths(batch.governor, verb, word)
@@ -75,7 +75,7 @@ def _parg_columns(batch: Batch, verb: Ints, word: Ints, link: Ints) -> dict[str,
     functor, slot = batch.lexical[replay.functor], numbers(replay.slot)
     modifies = slot == functor["modified_slot"]
     modified = np.zeros(len(batch.words), np.bool_)
-    modified[replay.argument[modifies & (functor["modified"] == facets.NOUN_PHRASE)]] = True
+    modified[replay.argument[modifies & (functor["modified"] == attributes.NOUN_PHRASE)]] = True
 
     def of_link(values: Hashes, missing: np.uint64) -> Hashes:
         return np.append(values, missing)[link]
@@ -95,7 +95,7 @@ def _parg_columns(batch: Batch, verb: Ints, word: Ints, link: Ints) -> dict[str,
 def _object_columns(batch: Batch, word: Ints) -> dict[str, Column]:
     """A preposition's object. The content word is that object, or else the target itself."""
     complement = batch.complement[word]
-    governs = (batch.kind[word] == facets.PREPOSITION) & (complement >= 0)
+    governs = (batch.kind[word] == attributes.PREPOSITION) & (complement >= 0)
     governs &= batch.governor[complement] == word
     content = np.where(governs, complement, word)
     described = describe_words(batch, word, np.where(governs, complement, -1), ABSENT)

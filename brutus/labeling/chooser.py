@@ -12,7 +12,7 @@ import numpy as np
 
 from brutus.core.arrays import Flags, Ints
 from brutus.core.propositions import is_core
-from brutus.features import facets
+from brutus.features import attributes
 from brutus.features.batch import Batch
 from brutus.features.edges import highest_within
 from brutus.features.extraction import Features
@@ -74,7 +74,7 @@ def choose(
 
 def _closing_commas(batch: Batch, verb: Ints, roles: list[str], start: Ints, end: Ints) -> Flags:
     """Which arguments take the comma after them: as in the WSJ, "Ortiz, a nurse," does."""
-    is_comma = np.append(batch.kind == facets.COMMA_MARK, False)
+    is_comma = np.append(batch.kind == attributes.COMMA_MARK, False)
     before = np.concatenate([[0], is_comma.cumsum()])
     node = highest_within(batch.derivation, batch.is_punctuation, start, start, end)
     nominal = batch.node["bare"][node] != _CLAUSE

@@ -6,8 +6,8 @@ from itertools import chain
 import numpy as np
 
 from brutus.core.arrays import Ints, offsets_of
+from brutus.features.attributes import plain_word
 from brutus.features.batch import Batch
-from brutus.features.facets import plain_word
 from brutus.features.verb_columns import is_passive
 from brutus.labeling.arguments import Arguments
 from brutus.labeling.heads import HeadFinder

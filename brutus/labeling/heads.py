@@ -9,7 +9,7 @@ import numpy as np
 from brutus.ccg.categories import CACHE_SIZE, describe
 from brutus.core.sentences import Sentence
 from brutus.core.trees import Span
-from brutus.features import facets
+from brutus.features import attributes
 from brutus.features.batch import Batch
 
 _VERB_PHRASE = re.compile(r"S\[(b|ng|pt|pss|to)\]\\NP")
@@ -30,7 +30,7 @@ class HeadFinder:
         self._category = batch.derivation.label[batch.derivation.leaf].data
         # In post-order, the head of a phrase has the highest node of any word in it.
         self._height: list[int] = np.where(batch.is_punctuation, -1, batch.phrase).tolist()
-        self._conjunctions: list[int] = np.cumsum(batch.kind == facets.CONJUNCTION).tolist()
+        self._conjunctions: list[int] = np.cumsum(batch.kind == attributes.CONJUNCTION).tolist()
 
     def head(self, start: int, end: int) -> int:
         heights = self._height[start:end]

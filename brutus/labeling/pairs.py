@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from brutus.core.arrays import Flags, Floats, Ints, kernel, offsets_of
-from brutus.features import facets
+from brutus.features import attributes
 from brutus.features.batch import Batch
 from brutus.features.candidates import Candidates
 from brutus.features.edges import trim
@@ -156,7 +156,7 @@ def _describe(
     kind = np.append(batch.kind, symbols(["edge"]))
     next_kind = kind[np.where(end < batch.sentence_end[start], end, -1)]
     cell += end - 1 - offset
-    log_odds = np.maximum(chart[cell], chart[cell + (next_kind == facets.COMMA_MARK)])
+    log_odds = np.maximum(chart[cell], chart[cell + (next_kind == attributes.COMMA_MARK)])
 
     head = batch.dependencies.head if batch.dependencies else batch.governor
     roots, commas = _count(start, end, head, batch.is_punctuation)

@@ -6,7 +6,7 @@ import numpy as np
 
 from brutus.core.arrays import Ints
 from brutus.core.trees import Span
-from brutus.features import facets
+from brutus.features import attributes
 from brutus.features.batch import Batch
 from brutus.features.symbols import symbols
 
@@ -30,7 +30,7 @@ def wrapped_quotations(batch: Batch, verbs: Ints) -> Quotations:
     """
     forest, head = batch.derivation, batch.replay.head
     aside = batch.phrase[verbs]
-    modifies = (batch.node["kind"][aside] == facets.MODIFIER) & (forest.parent[aside] >= 0)
+    modifies = (batch.node["kind"][aside] == attributes.MODIFIER) & (forest.parent[aside] >= 0)
     finite = batch.lexical["result_feature"][verbs] == _DECLARATIVE
     found = {}
     for index in np.flatnonzero(modifies & finite).tolist():
@@ -80,12 +80,12 @@ def between_commas(
         start, end = int(batch.sentence_start[verb]), int(batch.sentence_end[verb])
         first, last = min(first, verb), max(last, verb + 1)
         before = batch.kind[max(start, first - 2) : first].tolist()
-        if facets.COMMA_MARK not in before or not batch.is_punctuation[first - 1]:
+        if attributes.COMMA_MARK not in before or not batch.is_punctuation[first - 1]:
             continue
-        if last + 2 >= end or batch.kind[last] != facets.COMMA_MARK:
+        if last + 2 >= end or batch.kind[last] != attributes.COMMA_MARK:
             continue
         rest = batch.tags[last + 1 : end]
         is_clause = rest[0] not in _STARTS_AN_ADJUNCT and not _FINITE.isdisjoint(rest)
-        if is_clause or batch.kind[last + 1] == facets.OPENING:
+        if is_clause or batch.kind[last + 1] == attributes.OPENING:
             found[index] = (start, first), (last, end)
     return found

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from brutus.core.arrays import Floats, Ints, kernel, offsets_of
-from brutus.features import facets
+from brutus.features import attributes
 from brutus.features.batch import Batch
 from brutus.parser.evidence import Evidence
 
@@ -46,7 +46,7 @@ class RoleTags:
         self._begins, self._continues = _by_role(tags)
         # Treebanks differ on a closing comma, so here a comma is inside only if the next word is.
         shift = np.repeat(self._first_word - self._first_row[:-1], np.diff(self._first_row))
-        commas = np.flatnonzero(batch.kind[np.arange(len(tags)) + shift] == facets.COMMA_MARK)
+        commas = np.flatnonzero(batch.kind[np.arange(len(tags)) + shift] == attributes.COMMA_MARK)
         last = np.isin(commas + 1, self._first_row)
         following = self._continues[np.where(last, commas, commas + 1)] * ~last[:, None]
         self._continues[commas] = np.minimum(self._continues[commas], following)
@@ -73,7 +73,7 @@ class RoleTags:
 
 def without_closing_comma(batch: Batch, start: Ints, end: Ints) -> Ints:
     """The spans' ends. Spans are compared without such a comma, and a rule adds it afterwards."""
-    closed = (batch.kind[end - 1] == facets.COMMA_MARK) & (end - start > 1)
+    closed = (batch.kind[end - 1] == attributes.COMMA_MARK) & (end - start > 1)
     return np.where(closed, end - 1, end)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from brutus.core.arrays import Flags, Ints
-from brutus.features import facets
+from brutus.features import attributes
 from brutus.features.batch import Batch
 from brutus.features.symbols import symbols
 from brutus.model.model import Model
@@ -40,7 +40,7 @@ def find_verbs(
     An auxiliary whose category does not give it away is left for the roleset model to find.
     """
     part = batch.word["part_of_speech"]
-    tagged = (part == _VERB) & (batch.lexical["bare"] != facets.NOUN)
+    tagged = (part == _VERB) & (batch.lexical["bare"] != attributes.NOUN)
     tagged &= batch.word["word"] != _ACCORDING
     # A parser often overrules its tagger, as with "plans" or "attacks" taken for nouns.
     parsed = (batch.lexical["result_feature"][:, None] == _VERB_FORMS).any(axis=1)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from brutus.spark.corpus import label_corpus
-    from brutus.spark.frames import label, propositions
+    from brutus.spark.dataframes import label, propositions
 
 __all__ = ["label", "label_corpus", "propositions"]
 

@@ -8,8 +8,8 @@ from brutus.core.settings.training_jobs import FolderSettings, TrainSettings
 from brutus.spark.maxent import fit_on_cluster
 from brutus.spark.session import count_cores, job_session
 from brutus.spark.tasks import run_tasks
-from brutus.training.model_job import train_model
-from brutus.training.shares import Executor, Report
+from brutus.training.jobs.model_job import train_model
+from brutus.training.jobs.shards import Executor, Report
 
 Group = TypeVar("Group", bound=FolderSettings)
 

@@ -1,1 +1,1 @@
-"""Fitting. The only code that imports torch."""
+"""Training, from treebanks to model folders."""

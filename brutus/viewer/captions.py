@@ -1,7 +1,7 @@
 """What every display says about a sentence and about a verb."""
 
 from brutus.core.propositions import base_role
-from brutus.formats.stretches import Record
+from brutus.formats.output.segments import Record
 
 
 def document_caption(record: Record) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from brutus import storage
 from brutus.core.errors import SettingsError
 from brutus.core.propositions import base_role
-from brutus.formats.frames import Roleset, read_frames
+from brutus.formats.propbank.frames import Roleset, read_frames
 
 # The frame files describe only numbered arguments; modifiers mean the same for every verb.
 MODIFIERS = {

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
-from brutus.formats.stretches import Record, stretches
+from brutus.formats.output.segments import Record, stretches
 from brutus.viewer.captions import role_family, spaced_words, verb_notes
 from brutus.viewer.page import HUES
 

@@ -12,7 +12,7 @@ import msgspec
 from brutus.ccg.combinators import Rule
 from brutus.ccg.rules import explain
 from brutus.core.trees import Tree
-from brutus.formats.stretches import Record, stretches
+from brutus.formats.output.segments import Record, stretches
 from brutus.viewer.captions import document_caption, role_family, spaced_words, verb_notes
 from brutus.viewer.glosses import Glosses, gloss
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import BinaryIO
 
-from brutus.formats.stretches import Record
+from brutus.formats.output.segments import Record
 from brutus.viewer.captions import document_caption, role_family, verb_notes
 from brutus.viewer.glosses import Glosses, gloss
 

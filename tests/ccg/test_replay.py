@@ -9,8 +9,8 @@ from brutus.ccg.combinators import combine
 from brutus.ccg.replay import replay
 from brutus.core.forests import plant
 from brutus.core.trees import Tree
-from brutus.formats.auto import read_auto
-from brutus.formats.parg import read_parg
+from brutus.formats.parses.auto import read_auto
+from brutus.formats.parses.parg import read_parg
 
 LEXICON = {
     "NP": "Ana Ben crews roads bridges",

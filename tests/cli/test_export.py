@@ -6,7 +6,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from brutus.cli.main import main
-from brutus.formats.records import write_jsonl, write_parquet
+from brutus.formats.output.records import write_jsonl, write_parquet
 from tests.records import batch, denial, roads
 
 

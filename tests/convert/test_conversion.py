@@ -7,8 +7,8 @@ from brutus.ccg.rules import unexplained_steps
 from brutus.convert.conversion import ConversionError, convert
 from brutus.core.propositions import Argument, Proposition
 from brutus.core.sentences import DependencyTree, Sentence
-from brutus.formats.auto import read_auto
-from brutus.formats.penn import Node, read_raw_trees, sentence_of
+from brutus.formats.parses.auto import read_auto
+from brutus.formats.parses.penn import Node, read_raw_trees, sentence_of
 
 VP_ADJUNCT = r"(S\NP)\(S\NP)"
 

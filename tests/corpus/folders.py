@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 
 from brutus import storage
-from brutus.formats.records import read_records, record_dicts
+from brutus.formats.output.records import read_records, record_dicts
 
 
 @dataclass

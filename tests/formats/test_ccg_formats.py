@@ -11,9 +11,9 @@ from brutus.core.errors import InputError
 from brutus.core.forests import plant
 from brutus.core.propositions import Argument, Proposition
 from brutus.core.sentences import Sentence
-from brutus.formats.auto import read_auto, write_auto
-from brutus.formats.candc_xml import read_candc_xml
-from brutus.formats.parg import Dependency, read_parg
+from brutus.formats.parses.auto import read_auto, write_auto
+from brutus.formats.parses.candc_xml import read_candc_xml
+from brutus.formats.parses.parg import Dependency, read_parg
 
 
 def leaf(category, tag, word):

@@ -17,9 +17,9 @@ from brutus.core.documents import Document, NoParse, Reject
 from brutus.core.errors import SettingsError
 from brutus.core.settings.reading import MAX_DOCUMENT_BYTES, ReadSettings
 from brutus.formats import compression
-from brutus.formats.collection import Opened, entry_sizes, read_entries
 from brutus.formats.compression import zstd
-from brutus.formats.sources import read_uri
+from brutus.formats.documents.collection import Opened, entry_sizes, read_entries
+from brutus.formats.documents.sources import read_uri
 
 ROWS = [
     {"id": "a1", "text": 'Rates rose, "sharply".', "date": "2024-03-01"},

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from brutus.core.errors import InputError
 from brutus.core.propositions import Argument, Proposition
 from brutus.core.sentences import DependencyTree, Sentence
-from brutus.formats.conll import format_conllu, read_conll
-from brutus.formats.gold_conll import format_gold_conll, read_gold_conll
-from brutus.formats.props import format_props, read_props
+from brutus.formats.parses.conll import format_conllu, read_conll
+from brutus.formats.propbank.gold_conll import format_gold_conll, read_gold_conll
+from brutus.formats.propbank.props import format_props, read_props
 
 GOLD = """\
 d 4 0 Talks  NNS (TOP(S(NP*) talk  talk.01     (V*) (ARG1-DSP*)    *    (ARG1*)

@@ -1,9 +1,9 @@
 import io
 import json
 
-from brutus.formats.allennlp import allennlp_result, write_allennlp
-from brutus.formats.conll05 import write_conll05
-from brutus.formats.conllup import write_conllup
+from brutus.formats.output.allennlp import allennlp_result, write_allennlp
+from brutus.formats.output.conll05 import write_conll05
+from brutus.formats.output.conllup import write_conllup
 from tests.records import argument, denial, record, roads, verb
 
 

@@ -3,10 +3,10 @@ import gzip
 import pytest
 
 from brutus.core.errors import InputError
-from brutus.formats.frames import read_frames
-from brutus.formats.joining import Joined, Skipped, read_sources
-from brutus.formats.penn import read_raw_trees, sentence_of
-from brutus.formats.propbank import read_propbank, resolve
+from brutus.formats.parses.penn import read_raw_trees, sentence_of
+from brutus.formats.propbank.frames import read_frames
+from brutus.formats.propbank.pointers import read_propbank, resolve
+from brutus.formats.treebank.joining import Joined, Skipped, read_sources
 
 RELATIVE = """( (NP (NP (DT the) (NN dam)) (SBAR (WHNP-1 (WDT that))
   (S (NP-SBJ (NNS crews)) (VP (VBD mended) (NP (-NONE- *T*-1)) (PP (IN with) (NP (NN clay))))))))"""

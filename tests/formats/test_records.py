@@ -6,7 +6,7 @@ import pytest
 
 from brutus.core.errors import InputError
 from brutus.core.records import RECORD
-from brutus.formats.records import VERSION_KEY, read_records, write_jsonl, write_parquet
+from brutus.formats.output.records import VERSION_KEY, read_records, write_jsonl, write_parquet
 
 TOKEN = {"text": "Café", "lemma": "café", "tag": None, "start": 0, "end": 4}
 ROWS = [

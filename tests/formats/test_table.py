@@ -4,7 +4,7 @@ import io
 import pyarrow.parquet as pq
 import pytest
 
-from brutus.formats.table import (
+from brutus.formats.output.table import (
     proposition_table,
     table_schema,
     write_table_csv,

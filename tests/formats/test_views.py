@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 from brutus.core.documents import NoParse
 from brutus.core.sentences import DependencyTree, Sentence
 from brutus.core.trees import Tree
-from brutus.formats.alignment import with_view
-from brutus.formats.auto import read_auto
-from brutus.formats.conll import format_conllu, read_conll
-from brutus.formats.penn import format_penn, read_penn
-from brutus.formats.views import dependency_view, tree_view
+from brutus.formats.parses.alignment import with_view
+from brutus.formats.parses.auto import read_auto
+from brutus.formats.parses.companions import dependency_view, tree_view
+from brutus.formats.parses.conll import format_conllu, read_conll
+from brutus.formats.parses.penn import format_penn, read_penn
 
 QUOTED = "(S1 (S (`` ``) (NP (JJ Low) (HYPH -) (VBG lying) (NNS farms)) (VP (VBD sank)) ('' '')))"
 

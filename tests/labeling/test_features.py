@@ -11,7 +11,7 @@ from brutus.features.extraction import extract
 from brutus.features.hashing import hash_features
 from brutus.features.spelling import spell_columns, spell_features
 from brutus.features.templates import PAPER, VERB_COLUMNS, WORD_COLUMNS, select_templates
-from brutus.formats.penn import read_penn
+from brutus.formats.parses.penn import read_penn
 from brutus.labeling.inputs import spell_predictions
 from brutus.model.lexicon import Sense
 

@@ -15,11 +15,11 @@ from brutus.core.settings.loading import load_settings
 from brutus.features.records import feature_records, read_examples
 from brutus.labeling.labeler import label_sentences
 from brutus.model.folder import load_model, save_model
-from brutus.training.adagrad import fit_by_adagrad
-from brutus.training.bundled import CCG_SETTINGS
-from brutus.training.calibration import fit_calibration
-from brutus.training.engines import fit_on_driver
-from brutus.training.fitting import fit_model
+from brutus.training.maxent.adagrad import fit_by_adagrad
+from brutus.training.maxent.calibration import fit_calibration
+from brutus.training.maxent.engines import fit_on_driver
+from brutus.training.maxent.fitting import fit_model
+from brutus.training.recipes.ccg import CCG_SETTINGS
 
 CONF = Path(__file__).parents[2] / "conf"
 GOLD = {

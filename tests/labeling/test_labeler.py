@@ -9,7 +9,7 @@ from msgspec.structs import replace as replace_fields
 from brutus.cli.main import main
 from brutus.core.errors import ModelError
 from brutus.core.sentences import Sentence
-from brutus.formats.auto import write_auto
+from brutus.formats.parses.auto import write_auto
 from brutus.labeling.explanation import explain
 from brutus.labeling.heads import span_heads
 from brutus.labeling.labeler import label_sentences

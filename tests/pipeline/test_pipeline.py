@@ -10,8 +10,8 @@ from brutus.core.errors import ModelError
 from brutus.core.records import RECORD
 from brutus.core.sentences import DependencyTree, Sentence
 from brutus.core.trees import Tree
-from brutus.formats.fields import token_document
-from brutus.formats.records import record_dicts
+from brutus.formats.documents.fields import token_document
+from brutus.formats.output.records import record_dicts
 from brutus.pipeline import batches, stream
 from brutus.pipeline.parsing import cuts
 from brutus.pipeline.pool import label_in_pool

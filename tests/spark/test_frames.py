@@ -8,8 +8,8 @@ from pyspark.sql.pandas.types import from_arrow_schema
 import brutus.spark
 from brutus.core.errors import SettingsError
 from brutus.core.records import RECORD
-from brutus.formats.records import write_jsonl, write_parquet
-from brutus.formats.table import proposition_table
+from brutus.formats.output.records import write_jsonl, write_parquet
+from brutus.formats.output.table import proposition_table
 from tests.records import batch, denial, record, roads
 
 COLUMNS = "url string, body string, day date, fee decimal(4,2)"

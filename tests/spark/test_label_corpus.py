@@ -15,8 +15,8 @@ import brutus.spark
 from brutus import storage
 from brutus.cli.main import run_job
 from brutus.core.settings.reading import ReadSettings
-from brutus.formats.records import record_dicts
-from brutus.formats.sources import read_uri
+from brutus.formats.documents.sources import read_uri
+from brutus.formats.output.records import record_dicts
 from brutus.pipeline.stream import label_entries
 from brutus.spark import corpus
 from brutus.spark.tasks import run_tasks

@@ -1,6 +1,6 @@
 from brutus.core.sentences import Sentence
-from brutus.formats.frames import Roleset
-from brutus.training.examples import unseen_examples
+from brutus.formats.propbank.frames import Roleset
+from brutus.training.recipes.examples import unseen_examples
 
 
 def sentence(text):

@@ -13,18 +13,18 @@ import brutus  # noqa: E402
 from brutus.cli.main import main  # noqa: E402
 from brutus.core.errors import SettingsError  # noqa: E402
 from brutus.core.settings.parsing import ParserSettings, StudentSettings  # noqa: E402
-from brutus.formats.auto import write_auto  # noqa: E402
+from brutus.formats.parses.auto import write_auto  # noqa: E402
 from brutus.labeling.labeler import label_sentences  # noqa: E402
 from brutus.model.folder import BUNDLED, load_model  # noqa: E402
 from brutus.parser.inputs import PieceReader  # noqa: E402
 from brutus.parser.parser import Parser  # noqa: E402
-from brutus.training import descent  # noqa: E402
-from brutus.training.checkpoints import read_checkpoint  # noqa: E402
-from brutus.training.distillation import Course, Teacher  # noqa: E402
-from brutus.training.encoder import PieceEncoder  # noqa: E402
-from brutus.training.export import export_parser  # noqa: E402
-from brutus.training.lessons import Lesson  # noqa: E402
-from brutus.training.supervision import train_network  # noqa: E402
+from brutus.training.network import loop  # noqa: E402
+from brutus.training.network.checkpoints import read_checkpoint  # noqa: E402
+from brutus.training.network.distillation import Course, Teacher  # noqa: E402
+from brutus.training.network.encoder import PieceEncoder  # noqa: E402
+from brutus.training.network.export import export_parser  # noqa: E402
+from brutus.training.network.supervision import train_network  # noqa: E402
+from brutus.training.network.targets import Lesson  # noqa: E402
 
 SENTENCES = [
     tuple(f"{agent} {verb} {patient} .".split())
@@ -91,13 +91,13 @@ def test_an_interrupted_run_ends_with_the_weights_of_an_unbroken_one(
     settings = ParserSettings(encoder=str(tiny_bert), epochs=1, batch_words=100)
     train_network(lessons, settings, tmp_path / "unbroken.pt")
 
-    def save_then_stop(path, save=descent.save_checkpoint, **contents):
+    def save_then_stop(path, save=loop.save_checkpoint, **contents):
         save(path, **contents)
         if contents["step"] == 2:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(descent, "SECONDS_BETWEEN_CHECKPOINTS", -1)
-    monkeypatch.setattr(descent, "save_checkpoint", save_then_stop)
+    monkeypatch.setattr(loop, "SECONDS_BETWEEN_CHECKPOINTS", -1)
+    monkeypatch.setattr(loop, "save_checkpoint", save_then_stop)
     with pytest.raises(KeyboardInterrupt):
         train_network(lessons, settings, tmp_path / "broken.pt")
     train_network(lessons, settings, tmp_path / "broken.pt")

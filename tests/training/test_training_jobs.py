@@ -12,14 +12,14 @@ from brutus.cli.main import main, run_job
 from brutus.convert.conversion import ConversionError
 from brutus.core.errors import BrutusError, InputError, SettingsError
 from brutus.core.settings.training_jobs import ConvertSettings, ExtractSettings
-from brutus.formats.joining import read_sources
-from brutus.formats.treebank import read_treebank
+from brutus.formats.treebank.converted import read_treebank
+from brutus.formats.treebank.joining import read_sources
 from brutus.model.folder import load_model
 from brutus.spark.maxent import fit_on_cluster
-from brutus.training import conversion, shares
-from brutus.training.conversion import convert_treebank
-from brutus.training.engines import fit_on_driver
-from brutus.training.extraction import extract_features
+from brutus.training.jobs import conversion, shards
+from brutus.training.jobs.conversion import convert_treebank
+from brutus.training.jobs.extraction import extract_features
+from brutus.training.maxent.engines import fit_on_driver
 
 # No pointer covers "too", so that the identifier has something to turn down.
 TREE = "( (S (NP-SBJ (NNS {})) (VP (VBD {}) (NP (DT the) (NNS {})){} (RB too)) (. .)))\n"
@@ -135,8 +135,8 @@ def test_the_folder_keeps_unconverted_sentences_and_their_roles(corpus, tmp_path
 
 
 def test_a_large_file_is_shared_out_with_nothing_lost(corpus, tmp_path, monkeypatch):
-    monkeypatch.setattr(shares, "SHARE_BYTES", 500)
-    report = convert(corpus, tmp_path / "out", shares.Executor(cores=3))
+    monkeypatch.setattr(shards, "SHARE_BYTES", 500)
+    report = convert(corpus, tmp_path / "out", shards.Executor(cores=3))
     ids = [sentence.id for sentence in read_treebank(str(tmp_path / "out"))]
     assert len(report.parts) == 3 * 2
     assert sorted(ids) == sorted(f"news.{number}" for number in range(1, 37))

@@ -1,0 +1,1 @@
+"""Collections of articles, as their publishers and databases ship them."""

@@ -1,0 +1,154 @@
+"""Gigaword and TREC SGML: many `DOC` elements, no root, and bare ampersands."""
+
+import html
+import html.entities
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime
+from functools import partial
+from typing import NamedTuple
+
+from brutus.core.documents import Document
+from brutus.core.settings.reading import MAX_NESTING, ReadSettings
+from brutus.formats.documents import fields
+from brutus.formats.documents.entries import (
+    TOO_DEEP,
+    BadEntryError,
+    Cut,
+    Frame,
+    Pending,
+    Scanner,
+    filled,
+    frames,
+)
+
+DOC_START = re.compile(r"<DOC[\s>]", re.IGNORECASE)
+
+_DOC_MARKS = re.compile(r"<DOC[\s>]|</DOC\s{0,9}>", re.IGNORECASE)
+_MARKUP = re.compile(
+    r"<!\[CDATA\[(?P<verbatim>.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<[!?][^<>]*+>"
+    r"|<(?P<slash>/?)(?P<name>[A-Za-z][\w:.-]*+)(?P<attributes>(?:[\s/][^<>]*+)?)>",
+    re.DOTALL,
+)
+_ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++))""")
+_ENTITY = re.compile(r"&(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]\w{1,30});")
+_TREC_ENTITIES = {"hyph": "-", "blank": " "}
+_BLANK_LINES = re.compile(r"\n\s*\n")
+_BREAKS = {"p": "\n\n", "br": "\n"}
+_TEXTS = fields.HEADLINE_FIELDS | {"dateline", "text", "lp", "leadpara"}
+_DATES_IN_IDS = (
+    (re.compile(r"(?<!\d)(?:19|20)\d{6}(?!\d)"), "%Y%m%d"),
+    (re.compile(r"(?:(?<=^AP)|(?<=^WSJ))\d{6}(?=-)"), "%y%m%d"),
+    (re.compile(r"(?<=^LA)\d{6}(?=-)"), "%m%d%y"),
+)
+
+
+class _Element(NamedTuple):
+    name: str
+    start: int  # in the pieces of text between tags
+    end: int
+
+
+class _Documents(Scanner):
+    def see(self, mark: str) -> Cut:
+        return Cut.AFTER if mark[1] == "/" else Cut.BEFORE
+
+
+def find_sgml(chunks: Iterable[str], source: str, settings: ReadSettings) -> Iterator[Pending]:
+    for frame in filled(frames(chunks, _Documents(_DOC_MARKS))):
+        if not frame.text or DOC_START.match(frame.text) or _MARKUP.sub("", frame.text).strip():
+            yield Pending(frame.line, frame.size, partial(_decode, frame, source, settings))
+
+
+def _decode(frame: Frame, source: str, settings: ReadSettings, index: int) -> Document:
+    if not DOC_START.match(frame.whole()):
+        raise BadEntryError("this text is outside any <DOC> element; restore its <DOC> tag")
+    pieces, elements, attributes = _parse(frame.text)
+    if not elements or elements[0].name != "doc":
+        raise BadEntryError("this <DOC> has no </DOC>; the file is truncated or damaged")
+
+    def content(element: _Element) -> str:
+        return _BLANK_LINES.sub("\n\n", "".join(pieces[element.start : element.end])).strip()
+
+    asked = [settings.id_field or "", settings.date_field or "", *settings.keep]
+    wanted = {"docno", "docid", "date", *map(fields.fold, asked)}
+    first = {element.name: element for element in reversed(elements[1:])}
+    row = {
+        name: " ".join(content(first[name]).split()) if name in wanted else ""
+        for name in reversed(first)
+    } | attributes
+    row["id"] = row.get("id") or row.get("docno") or row.get("docid", "")
+    row["date"] = _date_in(row["id"]) or row.get("date", "")
+    texts = _outermost(elements, _text_names(first, row, settings))
+    parts = fields.joined((element.name, content(element)) for element in texts)
+    about = fields.about(row, source, index, settings)
+    return fields.checked(Document(source, index, line=frame.line, **parts, **about))
+
+
+def _parse(markup: str) -> tuple[list[str], list[_Element], dict[str, str]]:
+    """The text between tags, the closed elements from left to right, and `DOC`'s attributes."""
+    pieces: list[str] = []
+    opened: list[tuple[str, int]] = []
+    elements: list[_Element] = []
+    attributes: dict[str, str] = {}
+    position = 0
+    for tag in _MARKUP.finditer(markup):
+        name = (tag["name"] or "").lower()
+        pieces.append(_unescape(markup[position : tag.start()]))
+        pieces.append(_BREAKS.get(name) or tag["verbatim"] or "")
+        position = tag.end()
+        if not name or name in _BREAKS or tag["attributes"].endswith("/"):
+            continue
+        if not tag["slash"]:
+            if name == "doc":
+                found = _ATTRIBUTE.findall(tag["attributes"])
+                attributes = {key.lower(): _unescape("".join(value)) for key, *value in found}
+            opened.append((name, len(pieces)))
+            if len(opened) > MAX_NESTING:
+                raise BadEntryError(TOO_DEEP)
+        elif name in dict(opened):  # SGML lets an end tag close the elements inside it too
+            while not elements or elements[-1][::2] != (name, len(pieces)):
+                elements.append(_Element(*opened.pop(), len(pieces)))
+    return pieces, sorted(elements, key=lambda element: element.start), attributes
+
+
+def _text_names(
+    present: Mapping[str, object], row: Mapping[str, str], settings: ReadSettings
+) -> frozenset[str]:
+    if settings.text_field:
+        names = frozenset(map(fields.fold, settings.text_field))
+    else:
+        names = _TEXTS if "text" in present else _TEXTS | {"body"}
+    if names.isdisjoint(present):  # any one will do: many stories have no headline or dateline
+        name = (settings.text_field or ["TEXT"])[0]
+        raise BadEntryError(fields.describe_missing(name, "--text-field", row))
+    return names
+
+
+def _outermost(elements: Iterable[_Element], names: frozenset[str]) -> Iterator[_Element]:
+    end = 0
+    for element in elements:
+        if element.name in names and element.start >= end:
+            end = element.end
+            yield element
+
+
+def _unescape(text: str) -> str:
+    """Only entities with their semicolon, since `html.unescape` alone would alter "R&notes"."""
+
+    def character(entity: re.Match[str]) -> str:
+        if entity[1][0] == "#":
+            return html.unescape(entity[0])
+        return _TREC_ENTITIES.get(entity[1]) or html.entities.html5.get(entity[0][1:], entity[0])
+
+    return _ENTITY.sub(character, text)
+
+
+def _date_in(id: str) -> str | None:
+    for pattern, layout in _DATES_IN_IDS:
+        if digits := pattern.search(id):
+            try:
+                return datetime.strptime(digits[0], layout).date().isoformat()
+            except ValueError:
+                continue
+    return None

@@ -1,0 +1,83 @@
+"""The entries of files, folders and globs."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+
+from brutus import storage
+from brutus.core.documents import Entry
+from brutus.core.errors import InputError, SettingsError
+from brutus.core.settings.reading import ReadSettings
+from brutus.formats.documents.collection import Opened, read_entries
+from brutus.formats.documents.recognition import uncompressed_name
+
+STANDARD_INPUT = "-"
+
+
+def read_uri(
+    uri: str, settings: ReadSettings, trees: str | None = None, dependencies: str | None = None
+) -> Iterator[Entry]:
+    """Every entry of every file that `uri` names, in order."""
+    tree_of, dependencies_of = (
+        companions(_listed(view) if view else []) for view in (trees, dependencies)
+    )
+    for file in [None] if uri == STANDARD_INPUT else _listed(uri):
+        source = file.uri if file else uri
+        yield from read_file(
+            file, settings, trees=tree_of(source), dependencies=dependencies_of(source)
+        )
+
+
+def read_file(
+    file: storage.File | None,
+    settings: ReadSettings,
+    *,
+    share: slice = slice(None),
+    trees: storage.File | None = None,
+    dependencies: storage.File | None = None,
+) -> Iterator[Entry]:
+    """A share of the entries of a listed file, or of standard input for `None`."""
+    with ExitStack() as stack:
+        main, tree_stream, dependency_stream = (
+            Opened(stack.enter_context(storage.open_read(each)), each.uri) if each else None
+            for each in (file, trees, dependencies)
+        )
+        yield from read_entries(
+            *(main or Opened(sys.stdin.buffer, STANDARD_INPUT)),
+            settings,
+            share=share,
+            trees=tree_stream,
+            dependencies=dependency_stream,
+        )
+
+
+def companions(candidates: Sequence[storage.File]) -> Callable[[str], storage.File | None]:
+    """Finds an input's file of trees or dependencies: the only one, or the one named like it."""
+    by_ending: dict[tuple[str, ...], list[storage.File]] = {}
+    for file in candidates:
+        for ending in _endings(file.uri):
+            by_ending.setdefault(ending, []).append(file)
+
+    def companion(source: str) -> storage.File | None:
+        if len(candidates) < 2:
+            return next(iter(candidates), None)
+        for ending in (endings := _endings(source)):
+            if len(matches := by_ending.get(ending, ())) == 1:
+                return next(iter(matches))
+        raise SettingsError(
+            f"{source}: --trees and --dependencies each need one file named {endings[0][0]}.*"
+        )
+
+    return companion
+
+
+def _endings(uri: str) -> list[tuple[str, ...]]:
+    """A file's name without its suffix, alone and then with more and more of its folders."""
+    parts = uncompressed_name(uri).with_suffix("").parts
+    return [parts[-depth:] for depth in range(1, len(parts) + 1)]
+
+
+def _listed(uri: str) -> list[storage.File]:
+    if files := storage.list_files(uri):
+        return files
+    raise InputError(uri, None, "no file is there; check the path")

@@ -1,0 +1,1 @@
+"""Records, and the formats that they are exported in."""

@@ -1,0 +1,1 @@
+"""Derivations, trees and dependencies, as treebanks and parsers write them."""

@@ -1,0 +1,1 @@
+"""PropBank's annotations and frame files."""

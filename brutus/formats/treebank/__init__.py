@@ -1,0 +1,1 @@
+"""Treebanks joined with their roles, and the converted treebank."""

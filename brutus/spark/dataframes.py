@@ -1,0 +1,159 @@
+"""Labeling inside the user's own Spark program, on tables and streams alike."""
+
+import functools
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyspark import TaskContext
+from pyspark.sql import Column, DataFrame, functions
+from pyspark.sql.pandas.types import from_arrow_schema
+from pyspark.sql.types import NullType, StringType, StructField, StructType
+
+from brutus.core.documents import Document, Entry
+from brutus.core.errors import InputError, SettingsError
+from brutus.core.records import RECORD
+from brutus.formats.documents.fields import default_id, text_document
+from brutus.formats.output.table import proposition_table, table_schema
+from brutus.model.folder import load_model
+from brutus.model.model import Model
+from brutus.pipeline.stream import label_entries
+from brutus.spark.tasks import Batches, map_batches
+from brutus.storage import Location
+
+_ROW_BITS = 33  # of doc_index, below the partition's number, as in monotonically_increasing_id
+
+
+def label(
+    df: DataFrame,
+    text: str | Column = "text",
+    *,
+    id: str | Column | None = None,
+    date: str | Column | None = None,
+    keep: str | Sequence[str] = (),
+    model: Location = "news",
+    presplit: bool = False,
+    skip_rejects: bool = False,
+) -> DataFrame:
+    """A record for each sentence in the column `text`, followed by the columns in `keep`.
+
+    `id` and `date` name the columns that become `doc_id` and `date`. A null text is an empty one.
+    A document that cannot be labelled fails the query, unless `skip_rejects` is set.
+    """
+    [field] = df.select(text).schema
+    if not isinstance(field.dataType, StringType | NullType):
+        kind = field.dataType.simpleString()
+        raise SettingsError(f"the column {field.name} holds {kind}, and text must be a string")
+    kept = _kept(df, keep, RECORD.names)
+    columns = [_column(name).cast("string") for name in (text, id, date)]
+    name = os.fspath(model)
+    fingerprint = load_model(name).fingerprint
+
+    def label_partition(batches: Batches) -> Batches:
+        source, first = _origin()
+        for batch in batches:
+            texts, ids, dates = (column.to_pylist() for column in batch.columns[:3])
+            rows = enumerate(zip(texts, ids, dates, strict=True), first)
+            entries = (_entry(source, index, *row) for index, row in rows)
+            for labelled in label_entries(entries, _model(name, fingerprint), presplit):
+                if labelled.rejects and not skip_rejects:
+                    reject = labelled.rejects[0]
+                    place = f"document {ids[reject.index - first] or reject.index}"
+                    raise InputError(place, None, f"{reject.cause} (skip_rejects=True goes on)")
+                parents = pc.subtract(labelled.records["doc_index"], first)
+                yield _beside(labelled.records, batch, parents, kept)
+            first += len(batch)
+
+    selected = _select(df, [*columns, *map(_column, _names(keep))])
+    return map_batches(selected, label_partition, _schema(RECORD, kept))
+
+
+def propositions(df: DataFrame, *, text: bool = True, keep: str | Sequence[str] = ()) -> DataFrame:
+    """The table of `brutus export`, a row per proposition, from a DataFrame of records.
+
+    `text=False` leaves out every column that quotes the documents.
+    """
+    if "meta" not in df.columns:  # spark.read.json drops a field that is always {}
+        df = df.withColumn("meta", functions.create_map())
+    if missing := [name for name in RECORD.names if name not in df.columns]:
+        raise SettingsError(f"these are not Brutus's records, as they lack {', '.join(missing)}")
+    schema = table_schema(text)
+    kept = _kept(df, keep, schema.names)
+
+    def tabulate(batches: Batches) -> Batches:
+        for batch in batches:
+            records = pa.record_batch(batch.columns[: len(RECORD)], RECORD.names).cast(RECORD)
+            parents = pc.list_parent_indices(records["propositions"])
+            yield _beside(proposition_table(records, text), batch, parents, kept)
+
+    columns = [_as_declared(df, field) for field in from_arrow_schema(RECORD)]
+    selected = _select(df, [*columns, *map(_column, _names(keep))])
+    return map_batches(selected, tabulate, _schema(schema, kept))
+
+
+def _as_declared(df: DataFrame, field: StructField) -> Column:
+    """`spark.read.json` sorts nested fields, widens numbers, and reads `meta` as a struct."""
+    if df.schema[field.name].dataType.simpleString() == field.dataType.simpleString():
+        return df[field.name]
+    spelt = functions.to_json(functions.struct(field.name))
+    return functions.from_json(spelt, StructType([field]))[field.name]
+
+
+def _entry(source: str, index: int, text: str | None, id: str | None, date: str | None) -> Entry:
+    entry = text_document(
+        source, index, default_id(source, index) if id is None else id, text or ""
+    )
+    return replace(entry, date=date) if isinstance(entry, Document) else entry
+
+
+def _origin() -> tuple[str, int]:
+    """This task's `source` and first `doc_index`, which make the key unique on a stream too."""
+    task = TaskContext.get()
+    assert task is not None
+    batch = task.getLocalProperty("streaming.sql.batchId")
+    return "dataframe" if batch is None else f"batch-{batch}", task.partitionId() << _ROW_BITS
+
+
+@functools.cache
+def _model(name: str, fingerprint: str) -> Model:
+    """Once per worker, and again if the folder has been retrained since."""
+    return load_model(name)
+
+
+def _names(keep: str | Sequence[str]) -> list[str]:
+    return [keep] if isinstance(keep, str) else list(keep)
+
+
+def _column(name: str | Column | None) -> Column:
+    if name is None:
+        return functions.lit(None)
+    return functions.col(name) if isinstance(name, str) else name
+
+
+def _select(df: DataFrame, columns: Sequence[Column]) -> DataFrame:
+    return df.select(*(column.alias(f"_{number}") for number, column in enumerate(columns)))
+
+
+def _kept(df: DataFrame, keep: str | Sequence[str], taken: Sequence[str]) -> StructType:
+    fields = df.select(*_names(keep)).schema
+    for name in fields.names:
+        if name.lower() in taken:
+            raise SettingsError(
+                f"cannot keep the column {name}, as the result has one of that name; "
+                "rename it with withColumnRenamed"
+            )
+    return fields
+
+
+def _schema(ours: pa.Schema, kept: StructType) -> StructType:
+    return StructType([*from_arrow_schema(ours), *kept])
+
+
+def _beside(
+    ours: pa.RecordBatch, given: pa.RecordBatch, parents: pa.Array, kept: StructType
+) -> pa.RecordBatch:
+    """Our rows, each with the kept columns of the given row that it came from."""
+    theirs = [column.take(parents) for column in given.columns[given.num_columns - len(kept) :]]
+    return pa.record_batch([*ours.columns, *theirs], [*ours.schema.names, *kept.names])

@@ -1,0 +1,1 @@
+"""The jobs that convert a treebank, extract its features and train on them."""

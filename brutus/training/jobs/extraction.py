@@ -1,0 +1,75 @@
+"""From converted treebanks to a folder of feature records."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import pyarrow.parquet as pq
+
+from brutus import storage
+from brutus.core.documents import NoParse
+from brutus.core.errors import InputError
+from brutus.core.sentences import Sentence
+from brutus.core.settings.training_jobs import ExtractSettings
+from brutus.features.records import feature_table, in_runs
+from brutus.formats.treebank.converted import Part, list_parts, read_part
+from brutus.formats.treebank.job_folder import begin_folder, part_name
+from brutus.parser.inputs import is_parsable
+from brutus.parser.parser import Parse
+from brutus.pipeline.parsing import parser_of
+from brutus.pipeline.stream import cached_model
+from brutus.training.jobs.shards import (
+    REJECTED,
+    Executor,
+    Report,
+    Share,
+    finish_folder,
+    plan_shares,
+)
+from brutus.training.maxent.parsed_records import (
+    parse_held_out,
+    parsed_records,
+)
+
+
+def extract_features(settings: ExtractSettings, executor: Executor | None = None) -> Report:
+    executor = executor or Executor()
+    parts = list_parts(settings.input, settings.trees, settings.dependencies)
+    files = [part.file for part in parts]
+    if settings.parser:
+        parser_of(cached_model(settings.parser))  # refused before any work
+    begin_folder(settings.output, "feature records", (f.uri for f in files), settings.overwrite)
+    work = partial(_extract_share, parts, storage.normalize(settings.output), settings.parser)
+    reports = executor.map(work, plan_shares(files, executor.cores))
+    folders = dict.fromkeys(file.uri.split("/")[-2] for file in files)
+    return finish_folder(settings, "feature records", folders, reports)
+
+
+def _extract_share(parts: Sequence[Part], output: str, parser: str | None, share: Share) -> Report:
+    report = Report()
+    sentences = (s for part in parts[share.files] for s in _usable(part, share, report, parser))
+    records = parsed_records(_parsed(sentences, parser)) if parser else feature_table(sentences)
+    if records.num_rows:
+        report.parts = [f"{part_name(share.number)}.parquet"]
+        with storage.open_write(storage.join(output, report.parts[0])) as stream:
+            pq.write_table(records, stream, compression="zstd")
+    return report
+
+
+def _parsed(sentences: Iterator[Sentence], model: str) -> Iterator[Parse]:
+    for some in in_runs(sentences):
+        yield from parse_held_out(parser_of(cached_model(model)), some)
+
+
+def _usable(part: Part, share: Share, report: Report, parser: str | None) -> Iterator[Sentence]:
+    for item in share.take(read_part(part)):
+        if isinstance(item, InputError):
+            report.note(REJECTED, item)
+        elif isinstance(item, NoParse) or not (parser or item.derivation):
+            report.outcomes["skipped: no derivation"] += 1
+        elif item.propositions is None:
+            report.outcomes["skipped: no gold roles"] += 1
+        elif parser and not is_parsable(item.words):
+            report.outcomes["skipped: no words, or too many to parse"] += 1
+        else:
+            report.outcomes["extracted"] += 1
+            yield item

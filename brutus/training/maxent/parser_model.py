@@ -1,0 +1,48 @@
+"""A whole model, from a trained parser and its parses of sentences that it was not trained on."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+import pyarrow as pa
+
+from brutus.core.errors import BrutusError
+from brutus.core.settings.fitting import FitSettings
+from brutus.formats.propbank.frames import Roleset
+from brutus.model.model import Model
+from brutus.parser.parser import Parse
+from brutus.training.maxent.engines import Engine, fit_on_driver
+from brutus.training.maxent.fitter import Fitter
+from brutus.training.maxent.fitting import fit_model
+from brutus.training.maxent.parsed_records import parsed_records
+from brutus.training.maxent.ranker import with_chooser
+
+_RUN = 50  # neighbours share their topic and names, so they go in the same fold
+
+Item = TypeVar("Item")
+
+
+def split_fold(sentences: Sequence[Item], fold: int, folds: int) -> tuple[list[Item], list[Item]]:
+    """The sentences outside a fold, and those in it."""
+    run = max(1, min(_RUN, len(sentences) // (10 * folds)))
+    sides: tuple[list[Item], list[Item]] = [], []
+    for index, sentence in enumerate(sentences):
+        sides[index // run % folds == fold].append(sentence)
+    return sides
+
+
+def fit_to_parses(
+    parses: Sequence[Parse],
+    settings: FitSettings,
+    *,
+    engine: Engine = fit_on_driver,
+    gold: Sequence[pa.Table] = (),
+    frames: Iterable[Roleset] = (),
+    data: Sequence[str] = (),
+) -> Model:
+    """A third of the parses fit the chooser. The others, and `gold`, fit the paper's models."""
+    if len(parses) < 3:
+        raise BrutusError("too few sentences have roles: convert the treebank with its PropBank")
+    for_paper, for_chooser = split_fold(parses, 0, 3)
+    records = pa.concat_tables([parsed_records(for_paper), *gold])
+    model = fit_model(records, settings, engine, frames=frames, data=data)
+    return with_chooser(model, for_chooser, Fitter(settings, fit_on_driver))
