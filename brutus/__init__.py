@@ -5,6 +5,7 @@
 """
 
 import importlib
+import os
 from typing import TYPE_CHECKING, Any
 
 from brutus.core.documents import Document, Reject
@@ -15,6 +16,10 @@ if TYPE_CHECKING:
     from brutus.api.labeler import Labeler, load
     from brutus.api.reading import read
     from brutus.api.results import Argument, Proposition, Sentence, Sentences, Token
+
+# ONNX Runtime queues telemetry unless this is set before it is imported. Every process that runs
+# our code, a pool's worker and a Spark executor too, comes through here first.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __version__ = "0.2.0"
 

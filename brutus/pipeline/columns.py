@@ -59,6 +59,7 @@ def build_records(
         "token": labels.token + verb_shift,
         "lemma": labels.lemma,
         "roleset": labels.roleset,
+        "kind": ["verb"] * len(labels.roleset),
         "voice": labels.voice,
         "negated": labels.negated,
         "modal": labels.modal,
@@ -100,5 +101,7 @@ def _lists(first: Ints, values: pa.Array) -> pa.ListArray:
 
 
 def _structs(kind: pa.StructType, columns: dict[str, Any]) -> pa.StructArray:
-    arrays = [pa.array(columns[field.name], field.type) for field in kind]
+    """A field with no column is null."""
+    length = len(next(iter(columns.values())))
+    arrays = [pa.array(columns.get(f.name, [None] * length), f.type) for f in kind]
     return pa.StructArray.from_arrays(arrays, fields=list(kind))
