@@ -2,9 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from brutus.core.sentences import Sentence
+
+IN_MEMORY = "<python>"  # the source of a document that came from no file
+
+_REQUIRED: Any = None  # `text` follows fields that have defaults, so it needs one too
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,22 +22,29 @@ class Section:
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """Text to label.
+    """Text to label: `Document(text="Rates rose.", id="a1", date="2024-03-04")`.
 
     Input that is already tokens or parser output has a `sentence`, and its `text` is then those
     words joined by spaces.
     """
 
-    source: str
-    index: int  # position in the file, counting rejects and failed parses too
-    id: str
-    text: str
+    source: str = IN_MEMORY
+    index: int = 0  # position in the file, counting rejects and failed parses too
+    id: str = ""
+    text: str = _REQUIRED
     date: str | None = None
     meta: Mapping[str, str | None] = field(default_factory=dict)
     sections: tuple[Section, ...] = ()  # none: all of the text is body
     sentence: Sentence | None = None
     predicates: tuple[int, ...] | None = None  # given verbs of `sentence`, kept exactly
     line: int | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise TypeError(
+                f"a Document's text must be a string, not {self.text!r:.40}; "
+                'pass it by name, as in Document(text="Rates rose.")'
+            )
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +55,7 @@ class Reject:
     index: int
     line: int | None
     cause: str
+    lasting: bool = True  # False: our code was at fault, not the input, so the next run tries again
 
 
 @dataclass(frozen=True, slots=True)
