@@ -4,12 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+import numpy as np
+
+from brutus.core.arrays import Ints, offsets_of
 from brutus.core.documents import Section
 from brutus.core.settings.reading import MAX_SENTENCE_WORDS
 from brutus.core.trees import Span
 from brutus.text.layout import blocks
 from brutus.text.sentences import is_abbreviation, sentence_ends
-from brutus.text.spelling import straighten
+from brutus.text.spelling import plain, straighten
 from brutus.text.words import find_words
 
 _WINDOW = MAX_SENTENCE_WORDS - 1  # a closing abbreviation may become two words
@@ -20,6 +23,33 @@ class Stretch(NamedTuple):
 
     section: str
     words: list[Span]
+
+
+class Split(NamedTuple):
+    """Some whole sentences of a document."""
+
+    first_word: Ints  # [sentences + 1]
+    start: Ints  # [words], offsets in the original text
+    end: Ints  # [words]
+    forms: list[str]  # [words], as the parser should see them
+    section: list[str]  # [sentences]
+
+
+def split_document(
+    text: str, sections: Sequence[Section] = (), presplit: bool = False
+) -> Iterator[Split]:
+    """The sentences in order, a few thousand words at a time."""
+    stretches = iter([as_one_sentence(text)]) if presplit else split_text(text, sections)
+    while some := list(islice(stretches, 200)):
+        spans = [span for stretch in some for span in stretch.words]
+        start, end = np.array(spans, np.int32).reshape(-1, 2).T.copy()
+        yield Split(
+            offsets_of(len(stretch.words) for stretch in some),
+            start,
+            end,
+            [plain(text[left:right]) for left, right in spans],
+            [stretch.section for stretch in some],
+        )
 
 
 def split_text(text: str, sections: Sequence[Section] = ()) -> Iterator[Stretch]:
