@@ -15,7 +15,15 @@ if TYPE_CHECKING:
     from brutus import spark as spark
     from brutus.api.labeler import Labeler, load
     from brutus.api.reading import read
-    from brutus.api.results import Argument, Proposition, Sentence, Sentences, Token
+    from brutus.api.results import (
+        Argument,
+        Mention,
+        Proposition,
+        Sentence,
+        Sentences,
+        Speaker,
+        Token,
+    )
 
 # ONNX Runtime queues telemetry unless this is set before it is imported. Every process that runs
 # our code, a pool's worker and a Spark executor too, comes through here first.
@@ -29,12 +37,14 @@ __all__ = [
     "Document",
     "InputError",
     "Labeler",
+    "Mention",
     "ModelError",
     "Proposition",
     "Reject",
     "Sentence",
     "Sentences",
     "SettingsError",
+    "Speaker",
     "Token",
     "load",
     "read",

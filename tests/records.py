@@ -32,6 +32,7 @@ def record(text, *propositions, **fields):
         "status": "parsed",
         "tokens": tokens,
         "propositions": list(propositions),
+        "mentions": None,
     } | fields
 
 
@@ -45,6 +46,11 @@ def verb(token, roleset, *arguments, **fields):
         "modal": None,
         "parent": None,
         "arguments": list(arguments),
+        "kind": "verb",
+        "factuality": None,
+        "cue": None,
+        "speaker": None,
+        "event_date": None,
     } | fields
 
 
@@ -58,6 +64,7 @@ def argument(role, start, end, **fields):
         "preposition": None,
         "antecedent": None,
         "confidence": 0.9,
+        "names": None,
     } | fields
 
 

@@ -43,6 +43,7 @@ class Argument(msgspec.Struct, frozen=True):
     preposition: str | None
     antecedent: int | None
     confidence: float
+    names: tuple[str, ...] | None
 
     def __str__(self) -> str:
         return self.text
@@ -51,8 +52,40 @@ class Argument(msgspec.Struct, frozen=True):
         return f"<Argument {self.role}: {self.text!r}>"
 
 
+class Mention(msgspec.Struct, frozen=True):
+    """A name, or a pronoun or description that refers to one. `name` is the document's fullest."""
+
+    token_start: int
+    token_end: int
+    start: int
+    end: int
+    text: str
+    kind: Literal["name", "pronoun", "description"]
+    type: Literal["person", "organization", "place", "other"]
+    name: str
+    confidence: float
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"<Mention {self.text!r}: {self.name}>"
+
+
+class Speaker(msgspec.Struct, frozen=True):
+    """The source that a proposition is attributed to, which may be in another sentence."""
+
+    start: int
+    end: int
+    text: str
+    name: str | None
+
+    def __str__(self) -> str:
+        return self.text
+
+
 class Proposition(msgspec.Struct, frozen=True):
-    """A verb and its arguments. `token` and `parent` index the sentence's tokens."""
+    """A predicate and its arguments. `token`, `parent` and `cue` index the sentence's tokens."""
 
     token: int
     lemma: str
@@ -62,6 +95,11 @@ class Proposition(msgspec.Struct, frozen=True):
     modal: str | None
     parent: int | None
     arguments: tuple[Argument, ...]
+    kind: Literal["verb", "noun", "adjective"]
+    factuality: Literal["asserted", "denied", "future", "uncertain"] | None
+    cue: int | None
+    speaker: Speaker | None
+    event_date: str | None
 
     def argument(self, role: str) -> Argument | None:
         """The first argument with this role, such as `ARG0` or `ARGM-TMP`."""
@@ -88,9 +126,10 @@ class Sentence(msgspec.Struct, frozen=True):
     start: int
     end: int
     text: str
-    status: Literal["parsed", "fragments"]
+    status: Literal["parsed", "fragments", "foreign"]
     tokens: tuple[Token, ...]
     propositions: tuple[Proposition, ...]
+    mentions: tuple[Mention, ...] | None
 
     def __hash__(self) -> int:
         return hash((self.source, self.doc_index, self.sentence))

@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-RECORD_FORMAT_VERSION = 1
+RECORD_FORMAT_VERSION = 2  # format 1 lacks the fields marked below; its predicates are all verbs
 
 TOKEN = pa.struct(
     [
@@ -25,6 +25,16 @@ ARGUMENT = pa.struct(
         ("preposition", pa.string()),
         ("antecedent", pa.int32()),
         ("confidence", pa.float64()),
+        # Since format 2:
+        ("names", pa.list_(pa.string())),
+    ]
+)
+SPEAKER = pa.struct(
+    [
+        ("start", pa.int32()),
+        ("end", pa.int32()),
+        ("text", pa.string()),
+        ("name", pa.string()),
     ]
 )
 PROPOSITION = pa.struct(
@@ -37,6 +47,25 @@ PROPOSITION = pa.struct(
         ("modal", pa.string()),
         ("parent", pa.int32()),
         ("arguments", pa.list_(ARGUMENT)),
+        # Since format 2:
+        ("kind", pa.string()),
+        ("factuality", pa.string()),
+        ("cue", pa.int32()),
+        ("speaker", SPEAKER),
+        ("event_date", pa.string()),
+    ]
+)
+MENTION = pa.struct(
+    [
+        ("token_start", pa.int32()),
+        ("token_end", pa.int32()),
+        ("start", pa.int32()),
+        ("end", pa.int32()),
+        ("text", pa.string()),
+        ("kind", pa.string()),
+        ("type", pa.string()),
+        ("name", pa.string()),
+        ("confidence", pa.float64()),
     ]
 )
 RECORD = pa.schema(
@@ -55,5 +84,8 @@ RECORD = pa.schema(
         ("status", pa.string()),
         ("tokens", pa.list_(TOKEN)),
         ("propositions", pa.list_(PROPOSITION)),
+        # Since format 2:
+        ("mentions", pa.list_(MENTION)),
     ]
 )
+REQUIRED_FIELDS = [name for name in RECORD.names if name != "mentions"]  # in every format

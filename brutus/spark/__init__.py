@@ -14,5 +14,5 @@ def __getattr__(name: str) -> Any:
     """Imported when first used, so that a task loads only what its own job needs."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = "corpus" if name == "label_corpus" else "frames"
+    module = "corpus" if name == "label_corpus" else "dataframes"
     return getattr(importlib.import_module(f"{__name__}.{module}"), name)

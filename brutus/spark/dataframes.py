@@ -14,8 +14,9 @@ from pyspark.sql.types import NullType, StringType, StructField, StructType
 
 from brutus.core.documents import Document, Entry
 from brutus.core.errors import InputError, SettingsError
-from brutus.core.records import RECORD
+from brutus.core.records import RECORD, REQUIRED_FIELDS
 from brutus.formats.documents.fields import default_id, text_document
+from brutus.formats.output.records import upgrade_records
 from brutus.formats.output.table import proposition_table, table_schema
 from brutus.model.folder import load_model
 from brutus.model.model import Model
@@ -77,14 +78,14 @@ def propositions(df: DataFrame, *, text: bool = True, keep: str | Sequence[str] 
     """
     if "meta" not in df.columns:  # spark.read.json drops a field that is always {}
         df = df.withColumn("meta", functions.create_map())
-    if missing := [name for name in RECORD.names if name not in df.columns]:
+    if missing := [name for name in REQUIRED_FIELDS if name not in df.columns]:
         raise SettingsError(f"these are not Brutus's records, as they lack {', '.join(missing)}")
     schema = table_schema(text)
     kept = _kept(df, keep, schema.names)
 
     def tabulate(batches: Batches) -> Batches:
         for batch in batches:
-            records = pa.record_batch(batch.columns[: len(RECORD)], RECORD.names).cast(RECORD)
+            records = upgrade_records(pa.record_batch(batch.columns[: len(RECORD)], RECORD.names))
             parents = pc.list_parent_indices(records["propositions"])
             yield _beside(proposition_table(records, text), batch, parents, kept)
 
@@ -95,6 +96,8 @@ def propositions(df: DataFrame, *, text: bool = True, keep: str | Sequence[str] 
 
 def _as_declared(df: DataFrame, field: StructField) -> Column:
     """`spark.read.json` sorts nested fields, widens numbers, and reads `meta` as a struct."""
+    if field.name not in df.columns:  # in records of an older format
+        return functions.lit(None).cast(field.dataType)
     if df.schema[field.name].dataType.simpleString() == field.dataType.simpleString():
         return df[field.name]
     spelt = functions.to_json(functions.struct(field.name))

@@ -1,5 +1,6 @@
 import io
 import json
+from pathlib import Path
 
 import pyarrow as pa
 import pytest
@@ -34,9 +35,26 @@ def test_a_json_line_has_every_field_and_meta_as_an_object():
 
 
 def test_records_from_a_newer_version_are_refused():
-    newer = stored(write_parquet, [BATCH], RECORD.with_metadata({VERSION_KEY: "2"}))
-    with pytest.raises(InputError, match="part: its records are in format 2"):
+    newer = stored(write_parquet, [BATCH], RECORD.with_metadata({VERSION_KEY: "3"}))
+    with pytest.raises(InputError, match="part: its records are in format 3"):
         list(read_records(newer, "part"))
+
+
+@pytest.mark.parametrize("name", ["records.jsonl", "records.parquet"])
+def test_records_of_format_1_open_whole(name):
+    folder = Path(__file__).parent / "version_1"
+    expected = list(map(json.loads, (folder / "records.jsonl").read_text().splitlines()))
+    for row in expected:
+        row["mentions"] = None
+        for proposition in row["propositions"]:
+            proposition |= dict.fromkeys(["factuality", "cue", "speaker", "event_date"])
+            proposition["kind"] = "verb"
+            for argument in proposition["arguments"]:
+                argument["names"] = None
+    with (folder / name).open("rb") as stream:
+        [found] = read_records(stream, name)
+    assert found.schema == RECORD
+    assert found.to_pylist(maps_as_pydicts="strict") == expected
 
 
 def test_unlabelled_documents_are_not_taken_for_records():

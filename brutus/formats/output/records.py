@@ -8,7 +8,7 @@ import msgspec
 import pyarrow as pa
 
 from brutus.core.errors import InputError
-from brutus.core.records import RECORD, RECORD_FORMAT_VERSION
+from brutus.core.records import PROPOSITION, RECORD, RECORD_FORMAT_VERSION, REQUIRED_FIELDS
 
 VERSION_KEY = b"brutus.record_format"
 
@@ -16,7 +16,7 @@ _VERSIONED = RECORD.with_metadata({VERSION_KEY: str(RECORD_FORMAT_VERSION)})
 _ROW_GROUP_BYTES = 2**25
 _BYTES_AS_PYTHON = 2**21  # as Python objects, records are ten times their size in Arrow
 _BATCH_ROWS = 1024
-_FIELDS = frozenset(RECORD.names)
+_FIELDS = frozenset(REQUIRED_FIELDS)
 
 
 def record_dicts(batch: pa.RecordBatch) -> list[dict[str, Any]]:
@@ -54,11 +54,28 @@ def write_parquet(
 
 
 def read_records(stream: BinaryIO, source: str) -> Iterator[pa.RecordBatch]:
-    """Records in either format. Parquet needs a stream that can seek."""
+    """Parquet or JSON Lines, upgraded to today's schema. Parquet needs a stream that can seek."""
     magic = stream.read(4)
     if magic == b"PAR1":
         return _read_parquet(stream, source)
     return _read_jsonl(chain([magic + stream.readline()], stream), source)
+
+
+def upgrade_records(batch: pa.RecordBatch) -> pa.RecordBatch:
+    """Records of any format in today's schema: missing fields are null, and `kind` is `verb`."""
+    columns = {
+        field.name: batch[field.name].cast(field.type)
+        if field.name in batch.schema.names
+        else pa.nulls(len(batch), field.type)
+        for field in RECORD
+    }
+    lists = columns["propositions"]
+    if lists.values.field("kind").null_count:
+        fields = dict(zip(PROPOSITION.names, lists.values.flatten(), strict=True))
+        fields["kind"] = fields["kind"].fill_null("verb")
+        values = pa.StructArray.from_arrays(fields.values(), fields=list(PROPOSITION))
+        columns["propositions"] = pa.ListArray.from_arrays(lists.offsets, values)
+    return pa.record_batch(columns, RECORD)
 
 
 def _read_parquet(stream: BinaryIO, source: str) -> Iterator[pa.RecordBatch]:
@@ -72,7 +89,7 @@ def _read_parquet(stream: BinaryIO, source: str) -> Iterator[pa.RecordBatch]:
             raise InputError(source, None, cause)
         _check_fields(file.schema_arrow.names, source, None)
         for batch in file.iter_batches(_BATCH_ROWS, columns=RECORD.names):
-            yield batch.cast(RECORD)
+            yield upgrade_records(batch)
     except pa.ArrowException as error:
         raise InputError(source, None, f"these are not whole Brutus records: {error}") from error
 
@@ -85,7 +102,7 @@ def _read_jsonl(lines: Iterable[bytes], source: str) -> Iterator[pa.RecordBatch]
             for number, line in some:
                 rows.append(msgspec.json.decode(line.removeprefix(b"\xef\xbb\xbf"), type=dict))
                 _check_fields(rows[-1], source, number)
-            yield pa.RecordBatch.from_pylist(rows, RECORD)
+            yield upgrade_records(pa.RecordBatch.from_pylist(rows, RECORD))
         except (msgspec.DecodeError, UnicodeError, pa.ArrowException) as error:
             place = number if len(rows) < len(some) else None
             raise InputError(source, place, f"this is not a Brutus record: {error}") from error

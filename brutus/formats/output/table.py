@@ -19,7 +19,7 @@ TABLE_FORMAT_VERSION = 1
 ROLE_COLUMNS = {f"arg{n}": f"ARG{n}" for n in range(6)} | {"time": "ARGM-TMP", "place": "ARGM-LOC"}
 TEXT_COLUMNS = frozenset({"meta", "text", *ROLE_COLUMNS})  # `meta` may hold a title or a lead
 
-_OF_RECORD = [name for name in RECORD.names if name not in ("tokens", "propositions")]
+_OF_RECORD = [name for name in RECORD.names if name not in ("tokens", "propositions", "mentions")]
 _OF_PROPOSITION = ["roleset", "voice", "negated", "modal"]
 _FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r\n])"
 
