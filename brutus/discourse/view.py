@@ -1,0 +1,175 @@
+"""A batch of records as flat arrays, which every part of this step reads.
+
+Tokens, sentences, propositions, arguments and documents are each numbered through the batch, and
+-1 is none. A `first_x` array has one more item than its owners: owner `n` has `first_x[n]` up to
+`first_x[n + 1]`.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from brutus.core.arrays import Flags, Ints
+from brutus.core.documents import Document
+from brutus.discourse.strings import Strings
+
+
+class Syntax(NamedTuple):
+    """What the parser knows of a batch's tokens and the records do not hold."""
+
+    head: Ints  # a token's number in the batch, -1 for a root
+    relation: Ints  # into `relations`
+    relations: list[str]  # Universal Dependencies', with subtypes such as nmod:poss
+    forms: pa.Array  # the words as the parser saw them
+
+
+@dataclass(frozen=True)
+class Tokens:
+    form: Strings
+    lower: Strings  # the form in lower case
+    lemma: Strings
+    tag: Strings
+    relation: Strings
+    head: Ints
+    start: Ints  # in the document's text
+    end: Ints
+    sentence: Ints
+    proposition: Ints  # the one that this token is the predicate of
+
+
+@dataclass(frozen=True)
+class Sentences:
+    first_token: Ints
+    first_proposition: Ints
+    document: Ints
+    section: Strings
+
+
+@dataclass(frozen=True)
+class Propositions:
+    token: Ints
+    sentence: Ints
+    lemma: Strings
+    roleset: Strings
+    kind: Strings
+    passive: Flags
+    negated: Flags
+    modal: Strings
+    parent: Ints  # a proposition
+    first_argument: Ints
+
+
+@dataclass(frozen=True)
+class Arguments:
+    proposition: Ints
+    role: Strings
+    token_start: Ints
+    token_end: Ints
+    preposition: Strings
+    head: Ints  # the first of its heads
+    first_head: Ints  # into `heads`
+    heads: Ints  # tokens
+
+
+@dataclass(frozen=True)
+class View:
+    tokens: Tokens
+    sentences: Sentences
+    propositions: Propositions
+    arguments: Arguments
+    documents: list[Document]  # those that have a sentence
+    first_sentence: Ints  # of each document
+
+
+def view_of(records: pa.RecordBatch, syntax: Syntax, documents: Sequence[Document]) -> View:
+    first_token, tokens = unnest(records["tokens"])
+    first_proposition, propositions = unnest(records["propositions"])
+    first_argument, arguments = unnest(propositions.field("arguments"))
+    first_head, heads = unnest(arguments.field("heads"))
+    first_sentence = np.append(np.flatnonzero(_ints(records["sentence"]) == 0), len(records))
+
+    sentence, proposition = owners(first_proposition), owners(first_argument)
+    shift = first_token[sentence]
+    predicate = _ints(propositions.field("token")) + shift
+    proposition_at = np.full(len(tokens), -1, np.int32)
+    proposition_at[predicate] = np.arange(len(predicate))
+    parent = _ints(propositions.field("parent"))
+    head_tokens = _ints(heads) + shift[proposition][owners(first_head)]
+    return View(
+        Tokens(
+            form=Strings.from_arrow(syntax.forms),
+            lower=Strings.from_arrow(pc.utf8_lower(syntax.forms)),
+            lemma=Strings.from_arrow(tokens.field("lemma")),
+            tag=Strings.from_arrow(tokens.field("tag")),
+            relation=Strings(syntax.relation, syntax.relations),
+            head=syntax.head,
+            start=_ints(tokens.field("start")),
+            end=_ints(tokens.field("end")),
+            sentence=owners(first_token),
+            proposition=proposition_at,
+        ),
+        Sentences(
+            first_token=first_token,
+            first_proposition=first_proposition,
+            document=owners(first_sentence),
+            section=Strings.from_arrow(records["section"]),
+        ),
+        Propositions(
+            token=predicate,
+            sentence=sentence,
+            lemma=Strings.from_arrow(propositions.field("lemma")),
+            roleset=Strings.from_arrow(propositions.field("roleset")),
+            kind=Strings.from_arrow(propositions.field("kind")),
+            passive=Strings.from_arrow(propositions.field("voice")).equals("passive"),
+            negated=propositions.field("negated").fill_null(False).to_numpy(zero_copy_only=False),
+            modal=Strings.from_arrow(propositions.field("modal")),
+            parent=np.where(parent < 0, parent, proposition_at[parent + shift]),
+            first_argument=first_argument,
+        ),
+        Arguments(
+            proposition=proposition,
+            role=Strings.from_arrow(arguments.field("role")),
+            token_start=_ints(arguments.field("token_start")) + shift[proposition],
+            token_end=_ints(arguments.field("token_end")) + shift[proposition],
+            preposition=Strings.from_arrow(arguments.field("preposition")),
+            head=np.append(head_tokens, np.int32(-1))[
+                np.where(np.diff(first_head) > 0, first_head[:-1], -1)
+            ],
+            first_head=first_head,
+            heads=head_tokens,
+        ),
+        _with_sentences(documents, records.select(["source", "doc_index"]), first_sentence[:-1]),
+        first_sentence.astype(np.int32),
+    )
+
+
+def unnest(lists: pa.ListArray) -> tuple[Ints, pa.Array]:
+    """Where each list starts among all their items, and those items."""
+    offsets = lists.offsets.to_numpy()
+    return offsets - offsets[0], lists.values[offsets[0] : offsets[-1]]
+
+
+def owners(first: np.ndarray) -> Ints:
+    """The run that each item is in, given where each run starts."""
+    return np.repeat(np.arange(len(first) - 1, dtype=np.int32), np.diff(first))
+
+
+def _ints(array: pa.Array) -> Ints:
+    return array.fill_null(-1).to_numpy()
+
+
+def _with_sentences(
+    documents: Sequence[Document], keys: pa.RecordBatch, first_sentence: np.ndarray
+) -> list[Document]:
+    """A document with no words has no record, and is passed over."""
+    if len(documents) == len(first_sentence):
+        return list(documents)
+    rest = (document for document in documents if document.text.strip() or document.sentence)
+    return [
+        next(each for each in rest if (each.source, each.index) == tuple(key.values()))
+        for key in keys.take(first_sentence).to_pylist()
+    ]
