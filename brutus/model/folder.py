@@ -6,6 +6,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Mapping
+from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
 from types import MappingProxyType
@@ -15,6 +16,7 @@ import numpy as np
 
 from brutus import storage
 from brutus.core.errors import ModelError
+from brutus.core.versions import check_version
 from brutus.model.lexicon import Lexicon
 from brutus.model.maxent import Maxent
 from brutus.model.model import MODEL_FORMAT_VERSION, Description, Model
@@ -50,7 +52,7 @@ def save_model(
         files[f"{name}.keys.npy"] = _array_bytes(step.index.keys)
         files[f"{name}.weights.npy"] = _array_bytes(step.weights.astype(np.float16))
     manifest = _Manifest(
-        MODEL_FORMAT_VERSION if extra else 1,  # the versions differ only in the parser
+        MODEL_FORMAT_VERSION,
         model.description,
         {
             name: _Inputs(step.templates, step.measures)
@@ -69,7 +71,10 @@ def save_with_parser(model: Model, parser_folder: Path, uri: storage.Location) -
 
 
 def load_model(name_or_uri: str | os.PathLike[str]) -> Model:
-    """A bundled model by its name, or the model in a folder, local or on S3."""
+    """A bundled model by its name, or the model in a folder, local or on S3.
+
+    A process keeps the models that it has loaded, and loads one again only if it has changed.
+    """
     name = os.fspath(name_or_uri)
     uri = storage.normalize(BUNDLED / name if name_or_uri in BUNDLED_NAMES else name)
     if storage.stat(storage.join(uri, MANIFEST)) is None:
@@ -77,7 +82,11 @@ def load_model(name_or_uri: str | os.PathLike[str]) -> Model:
             f"model {name}: there is no {MANIFEST} in {uri}. Give a model's folder, or the name of "
             f"a bundled model: {', '.join(BUNDLED_NAMES)}"
         )
-    manifest_bytes = storage.read_bytes(storage.join(uri, MANIFEST))
+    return _load(name, uri, storage.read_bytes(storage.join(uri, MANIFEST)))
+
+
+@lru_cache(maxsize=4)
+def _load(name: str, uri: str, manifest_bytes: bytes) -> Model:
     try:
         manifest = _read_manifest(name, manifest_bytes)
         files = {file: _read_checked(uri, file, sha) for file, sha in manifest.files.items()}
@@ -105,11 +114,7 @@ def model_files(model: Model) -> list[str]:
 def _read_manifest(name: str, content: bytes) -> _Manifest:
     try:
         version = msgspec.json.decode(content, type=_Versioned).format_version
-        if version > MODEL_FORMAT_VERSION:
-            raise ModelError(
-                f"model {name} has format version {version}, which is newer than this Brutus "
-                f"reads ({MODEL_FORMAT_VERSION}). Upgrade Brutus"
-            )
+        check_version(f"model {name}", version, MODEL_FORMAT_VERSION)
         return msgspec.json.decode(content, type=_Manifest)
     except msgspec.DecodeError as error:
         raise ValueError(f"{MANIFEST}: {error}") from error

@@ -27,7 +27,8 @@ def test_the_ccg_model_is_small_and_credits_its_data():
 
 
 def test_saving_keeps_the_fingerprint_unless_a_file_is_added(tmp_path):
-    model = load_model("ccg")
+    save_model(load_model("ccg"), tmp_path / "first")
+    model = load_model(tmp_path / "first")
     save_model(model, tmp_path / "same")
     save_model(model, tmp_path / "more", {"parser/grammar.json": b"{}"})
     assert load_model(tmp_path / "same").fingerprint == model.fingerprint
