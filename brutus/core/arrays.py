@@ -29,4 +29,22 @@ def kernel(function: Function) -> Function:
 
 def offsets_of(lengths: Iterable[int]) -> Ints:
     """Where each run starts when runs of these lengths are laid end to end, then the total."""
-    return np.cumsum([0, *lengths], dtype=np.int32)
+    counts = lengths if isinstance(lengths, np.ndarray) else np.fromiter(lengths, np.int32)
+    return np.concatenate([[0], counts.cumsum()], dtype=np.int32)
+
+
+def owners_of(offsets: Ints) -> Ints:
+    """The run that each item belongs to, from the runs' `offsets_of`."""
+    return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
+
+
+def offsets_by_owner(owner: Ints, runs: int) -> Ints:
+    """The inverse of `owners_of`. The owners are ascending."""
+    return np.searchsorted(owner, np.arange(runs + 1)).astype(np.int32)
+
+
+def ranges(start: Ints, end: Ints) -> tuple[Ints, Ints]:
+    """The `offsets_of` the ranges from each start to its end, and their numbers end to end."""
+    offsets = offsets_of(end - start)
+    shift = np.repeat(start - offsets[:-1], end - start)
+    return offsets, np.arange(offsets[-1], dtype=np.int32) + shift

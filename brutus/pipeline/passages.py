@@ -1,11 +1,11 @@
 """A document's sentences, before any parsing."""
 
-import hashlib
 from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
 from brutus.core.documents import Document
+from brutus.core.hashes import doc_hash
 from brutus.core.sentences import Sentence
 from brutus.core.trees import Span
 
@@ -27,7 +27,7 @@ class Passage(NamedTuple):
 
 def passages_of(document: Document, presplit: bool) -> Iterator[Passage]:
     text = document.text
-    digest = hashlib.blake2b(" ".join(text.split()).encode(), digest_size=8).hexdigest()
+    digest = doc_hash(text)
     if document.sentence is not None:
         words = document.sentence.words
         starts = accumulate((len(word) + 1 for word in words), initial=0)
