@@ -2,6 +2,7 @@
 
 from brutus.storage.errors import AccessError, ChangedFileError, MissingFileError, StorageError
 from brutus.storage.files import (
+    check_create,
     copy,
     copy_folder,
     create,
@@ -16,6 +17,7 @@ from brutus.storage.files import (
     stat,
     write_bytes,
 )
+from brutus.storage.local import is_unfinished
 from brutus.storage.uris import File, Location, join, normalize
 
 __all__ = [
@@ -25,10 +27,12 @@ __all__ = [
     "Location",
     "MissingFileError",
     "StorageError",
+    "check_create",
     "copy",
     "copy_folder",
     "create",
     "delete",
+    "is_unfinished",
     "join",
     "list_files",
     "list_folder",

@@ -19,4 +19,4 @@ class ChangedFileError(StorageError):
 
 
 class AccessError(StorageError):
-    """Access was denied or the bucket does not exist, so trying again cannot help."""
+    """Trying again cannot help: access is denied, the bucket is missing, the object archived."""

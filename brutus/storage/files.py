@@ -4,6 +4,7 @@ import importlib
 import io
 import re
 import shutil
+import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, suppress
@@ -12,7 +13,7 @@ from types import ModuleType
 from typing import BinaryIO, TypeVar, cast
 
 from brutus.storage import local
-from brutus.storage.errors import MissingFileError
+from brutus.storage.errors import AccessError, MissingFileError
 from brutus.storage.uris import S3, File, Location, is_hidden, join, normalize
 
 Result = TypeVar("Result")
@@ -40,7 +41,7 @@ def list_folder(location: Location, hidden: bool = True) -> list[File]:
 def list_files(location: Location) -> list[File]:
     """The files that a path, folder or glob names, sorted; none if nothing matches.
 
-    Markers such as `_SUCCESS` and `.DS_Store` are passed over, unless they are spelt out.
+    Hidden files such as `_SUCCESS` and `.DS_Store` are skipped, unless the glob names them.
     """
     uri = normalize(location)
     if file := stat(uri):
@@ -51,10 +52,10 @@ def list_files(location: Location) -> list[File]:
         return files
     folder, pattern = uri[: wildcard.start()], wildcard[1]
     matches = set(_store(uri).match(folder, pattern))
-    spelt = [name for name in pattern.split("/") if is_hidden(name)]
+    named = [name for name in pattern.split("/") if is_hidden(name)]
 
     def is_wanted(name: str) -> bool:
-        return not is_hidden(name) or any(fnmatchcase(name, hidden) for hidden in spelt)
+        return not is_hidden(name) or any(fnmatchcase(name, hidden) for hidden in named)
 
     return sorted(f for f in matches if all(map(is_wanted, f.uri[len(folder) :].split("/"))))
 
@@ -73,7 +74,10 @@ def read_bytes(location: Location) -> bytes:
 
 
 def open_write(location: Location) -> AbstractContextManager[BinaryIO]:
-    """A stream whose file appears whole when the block ends, and not at all if it raises."""
+    """A stream whose file appears whole when the block ends, and not at all if it raises.
+
+    It may not be seekable.
+    """
     uri = normalize(location)
     return cast(AbstractContextManager[BinaryIO], _store(uri).open_write(uri))
 
@@ -89,13 +93,24 @@ def create(location: Location, data: bytes) -> bool:
     return cast(bool, _store(uri).create(uri, data))
 
 
+def check_create(folder: Location) -> None:
+    """Refuse a store on which `create` would let two rivals win, as it ignores the condition."""
+    if not normalize(folder).startswith(S3):
+        return  # a hard link either is exclusive or fails
+    probe = join(folder, f".brutus-probe-{uuid.uuid4().hex}")
+    create(probe, b"first")
+    was_replaced = create(probe, b"second")
+    delete([probe])
+    if was_replaced:
+        raise AccessError(
+            f"{normalize(folder)}: this server ignores If-None-Match, so two runs could overwrite "
+            "each other's rows; write to a disk, or to an S3 server with conditional writes"
+        )
+
+
 def copy(source: Location, target: Location) -> None:
-    source, target = normalize(source), normalize(target)
-    if source.startswith(S3) and target.startswith(S3):
-        _store(source).copy(source, target)
-    else:
-        with open_read(source) as stream, open_write(target) as written:
-            shutil.copyfileobj(stream, written, _BLOCK_BYTES)
+    with open_read(source) as stream, open_write(target) as written:
+        shutil.copyfileobj(stream, written, _BLOCK_BYTES)
 
 
 def copy_folder(source: Location, target: Location) -> None:
@@ -109,7 +124,7 @@ def read_all(uris: Sequence[str]) -> list[bytes]:
 
 
 def move(targets: Mapping[str, str]) -> None:
-    """Rename files within one store. One that is already gone is passed over."""
+    """Rename files within one store. One that is already gone is skipped."""
 
     def move_one(source: str) -> None:
         with suppress(MissingFileError):
@@ -124,7 +139,7 @@ def delete(locations: Iterable[Location]) -> None:
 
 
 def _for_each(operation: Callable[[str], Result], uris: Sequence[str]) -> list[Result]:
-    """Many small operations, side by side where each waits on a network."""
+    """Many small operations, in threads where each waits on a network."""
     if len(uris) < 2 or (connections := _store(uris[0]).CONNECTIONS) == 1:
         return [operation(uri) for uri in uris]
     with ThreadPoolExecutor(connections) as threads:

@@ -4,9 +4,10 @@ import errno
 import glob
 import io
 import os
+import re
 import stat as modes
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -15,7 +16,9 @@ from brutus.storage.errors import AccessError, ChangedFileError, MissingFileErro
 from brutus.storage.uris import File, is_hidden
 
 CONNECTIONS = 1
-_NAME_KEPT = 48  # characters, so that a long name's stand-in still fits in 255 bytes
+_NAME_KEPT = 48  # characters, so that a long name's temporary name still fits in 255 bytes
+_UNFINISHED = re.compile(r"(?:^|/)_[^/]*-unfinished-[0-9a-f]{32}$")
+_PERMANENT = (errno.EROFS, errno.EISDIR, errno.ENOTDIR, errno.EEXIST, errno.ENAMETOOLONG)
 
 
 @contextmanager
@@ -29,6 +32,8 @@ def _explained(path: str) -> Iterator[None]:
     except OSError as error:
         if error.errno is None:
             raise
+        if error.errno in _PERMANENT:
+            raise AccessError(f"{path}: {error.strerror}; give another path") from error
         advice = "; free some space and run again" if error.errno == errno.ENOSPC else ""
         raise StorageError(f"{path}: {error.strerror}{advice}") from error
 
@@ -45,7 +50,7 @@ def stat(path: str) -> File | None:
 
 
 def walk(folder: str, hidden: bool, ancestors: tuple[str, ...] = ()) -> Iterator[File]:
-    """Every file below a folder. Links are followed, but never round a loop."""
+    """Every file below a folder. Links are followed, except one that makes a cycle."""
     real = os.path.realpath(folder)
     if real in ancestors:
         return
@@ -54,17 +59,18 @@ def walk(folder: str, hidden: bool, ancestors: tuple[str, ...] = ()) -> Iterator
         entries = list(os.scandir(folder))
     for entry in entries:
         if hidden or not is_hidden(entry.name):
+            path = f"{folder.rstrip('/')}/{entry.name}"  # entry.path has backslashes on Windows
             if entry.is_dir():
-                yield from walk(entry.path, hidden, (*ancestors, real))
-            elif entry.is_file() and (file := stat(entry.path)):
+                yield from walk(path, hidden, (*ancestors, real))
+            elif entry.is_file() and (file := stat(path)):
                 yield file
-            elif entry.is_symlink() and not Path(entry.path).exists():
-                yield File(entry.path, 0, "broken link")  # so that reading it reports it
+            elif entry.is_symlink() and not Path(path).exists():
+                yield File(path, 0, "broken link")  # so that reading it reports it
 
 
 def match(folder: str, pattern: str) -> Iterator[File]:
-    for name in glob.iglob(pattern, root_dir=folder or "/", recursive=True):  # noqa: PTH207
-        path = f"{folder}/{name}".rstrip("/")
+    for name in glob.iglob(pattern, root_dir=f"{folder}/", recursive=True):  # noqa: PTH207
+        path = f"{folder}/{name}".replace(os.sep, "/").rstrip("/")
         yield from [file] if (file := stat(path)) else walk(path, hidden=False)
 
 
@@ -100,48 +106,64 @@ class Reader(io.RawIOBase):
         super().close()
 
 
+def is_unfinished(name: str) -> bool:
+    """Whether this is a write's temporary file, which a killed process may have left behind."""
+    return bool(_UNFINISHED.search(name))
+
+
+def _open_nameless(folder: Path) -> int | None:
+    """A file that vanishes with its process until it is linked. Only Linux's own disks have any."""
+    with suppress(AttributeError, OSError):
+        if Path("/proc/self/fd").is_dir():
+            return os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666)
+    return None
+
+
 @contextmanager
-def _unfinished(path: str) -> Iterator[Path]:
-    """A name beside `path` to write under until the file is whole."""
+def _written(path: str, publish: Callable[[Path, str], object]) -> Iterator[BinaryIO]:
+    """Write a temporary file beside `path`. Once it is whole, call `publish(temporary, path)`."""
     name = Path(path).name.lstrip("_")[:_NAME_KEPT]
     unfinished = Path(path).with_name(f"_{name}-unfinished-{uuid.uuid4().hex}")
     with _explained(path):
         unfinished.parent.mkdir(parents=True, exist_ok=True)
+        nameless = _open_nameless(unfinished.parent)
         try:
-            yield unfinished
+            with io.FileIO(unfinished if nameless is None else nameless, "w") as file:
+                with open(file.fileno(), "wb", closefd=False) as stream:  # the caller may close it
+                    yield stream
+                os.fsync(file.fileno())
+                if nameless is not None:  # src_dir_fd makes Python call linkat, which follows links
+                    os.link(f"/proc/self/fd/{nameless}", unfinished, src_dir_fd=nameless)
+            publish(unfinished, path)
         finally:
             unfinished.unlink(missing_ok=True)
 
 
-def _sync(stream: BinaryIO) -> None:
-    stream.flush()
-    os.fsync(stream.fileno())
-
-
 @contextmanager
 def open_write(path: str) -> Iterator[BinaryIO]:
-    with _unfinished(path) as unfinished:
-        with unfinished.open("wb") as stream:
+    with _explained(path):
+        is_device = Path(path).is_char_device() or Path(path).is_fifo()  # must not be replaced
+        with Path(path).open("wb") if is_device else _written(path, os.replace) as stream:
             yield stream
-        with unfinished.open("ab") as written:  # the caller's wrapper may have closed `stream`
-            _sync(written)
-        unfinished.replace(path)
 
 
 def create(path: str, data: bytes) -> bool:
-    with _unfinished(path) as unfinished:
-        with unfinished.open("wb") as stream:
-            stream.write(data)
-            _sync(stream)
+    is_first = True
+
+    def link(unfinished: Path, path: str) -> None:
+        nonlocal is_first
         try:
             os.link(unfinished, path)  # unlike a rename, a link never replaces
         except FileExistsError:
-            return False
+            is_first = False
         except OSError as error:
             if error.errno not in (errno.EPERM, errno.ENOTSUP, errno.ENOSYS):
                 raise
             raise AccessError(f"{path}: this disk has no hard links; use another, or S3") from error
-        return True
+
+    with _written(path, link) as stream:
+        stream.write(data)
+    return is_first
 
 
 def move(source: str, target: str) -> None:

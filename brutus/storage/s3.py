@@ -1,121 +1,40 @@
 """Objects in S3 or a server like it, through boto3 and the usual AWS credential chain."""
 
 import fnmatch
-import functools
 import io
-import os
 import re
-import tempfile
+import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from typing import Any, BinaryIO
+from typing import Any
 
-import boto3
-import botocore.session
-from botocore.config import Config
-from botocore.configprovider import ConfiguredEndpointProvider
-from botocore.exceptions import (
-    BotoCoreError,
-    ClientError,
-    NoCredentialsError,
-    ParamValidationError,
-    PartialCredentialsError,
-    ProfileNotFound,
-)
-
-from brutus.storage.errors import AccessError, ChangedFileError, MissingFileError, StorageError
+from brutus.storage.environment import shareable_settings as shareable_settings
+from brutus.storage.errors import AccessError, ChangedFileError, MissingFileError
+from brutus.storage.s3_requests import CONNECTIONS as CONNECTIONS
+from brutus.storage.s3_requests import address, request
+from brutus.storage.s3_upload import open_write
 from brutus.storage.uris import S3, File, is_hidden
 
-CONNECTIONS = 16
-_ATTEMPTS = 8  # about a minute of backing off; AWS_MAX_ATTEMPTS overrides it
-_SHAREABLE = ("AWS_DEFAULT_REGION", "AWS_MAX_ATTEMPTS", "AWS_RETRY_MODE")
-_DENIED = "access denied; check the access key, its secret, and the bucket's policy"
-_REFUSALS = {
-    "NoSuchBucket": "the bucket does not exist; create it, or check its name and AWS_ENDPOINT_URL",
-    "InvalidBucketName": "the bucket's name is not valid",
-    "InvalidAccessKeyId": "access denied: the access key is unknown; check AWS_ACCESS_KEY_ID",
-    "SignatureDoesNotMatch": "access denied: the secret key is wrong; check AWS_SECRET_ACCESS_KEY",
-    "ExpiredToken": "access denied: the session token has expired; renew it",
-    "InvalidToken": _DENIED,
-    "AccessDenied": _DENIED,
-    "403": _DENIED,
-}
-
-
-def shareable_settings() -> dict[str, str]:
-    """What another machine needs, as environment variables, to reach the same server.
-
-    Credentials are never among them: each machine finds its own.
-    """
-    settings = {name: os.environ[name] for name in _SHAREABLE if name in os.environ}
-    session = botocore.session.Session()
-    with suppress(BotoCoreError):  # a broken profile is reported if S3 is used
-        lookup = ConfiguredEndpointProvider(session.full_config, session.get_scoped_config(), "s3")
-        if endpoint := lookup.provide():
-            settings["AWS_ENDPOINT_URL"] = endpoint
-    return settings
-
-
-def _client() -> Any:
-    """One client per process and AWS environment, since a reused worker may be given another."""
-    settings = frozenset(item for item in os.environ.items() if item[0].startswith("AWS_"))
-    return _connect(os.getpid(), settings)
-
-
-@functools.lru_cache(maxsize=1)
-def _connect(process: int, settings: frozenset[tuple[str, str]]) -> Any:
-    retries: Any = {
-        "mode": os.environ.get("AWS_RETRY_MODE", "standard"),
-        "total_max_attempts": int(os.environ.get("AWS_MAX_ATTEMPTS", _ATTEMPTS)),
-    }
-    config = Config(retries=retries, max_pool_connections=CONNECTIONS)
-    return boto3.Session().client("s3", config=config)
-
-
-@contextmanager
-def _explained(uri: str) -> Iterator[None]:
-    # `from None`: a server's own account of a bad signature quotes the access key.
-    try:
-        yield
-    except ClientError as error:
-        code, message = (error.response["Error"].get(key) for key in ("Code", "Message"))
-        if code in _REFUSALS:
-            raise AccessError(f"{uri}: {_REFUSALS[code]}") from None
-        if code in ("NoSuchKey", "404"):
-            raise MissingFileError(f"{uri}: no such file") from None
-        if code in ("PreconditionFailed", "InvalidRange"):
-            raise ChangedFileError(f"{uri}: changed while it was being read") from None
-        raise StorageError(f"{uri}: S3 answered {code}: {message}") from None
-    except (NoCredentialsError, PartialCredentialsError, ProfileNotFound) as error:
-        advice = "give this machine a role, a profile, or AWS_ACCESS_KEY_ID and its secret"
-        raise AccessError(f"{uri}: access denied: {error}; {advice}") from None
-    except ParamValidationError:
-        raise AccessError(f"{uri}: the bucket's name is not valid") from None
-    except BotoCoreError as error:
-        raise StorageError(f"{uri}: cannot reach S3: {error}") from None
-
-
-def _address(uri: str) -> dict[str, str]:
-    bucket, _, key = uri.removeprefix(S3).partition("/")
-    return {"Bucket": bucket, "Key": key}
+LARGEST_COPY = 5 << 30  # bytes that S3 copies in one request
 
 
 def _starting_with(prefix: str, page_size: int = 1000) -> Iterator[File]:
-    bucket, key = _address(prefix).values()
-    with _explained(prefix.rstrip("/")):
-        pages = _client().get_paginator("list_objects_v2")
-        for page in pages.paginate(Bucket=bucket, Prefix=key, MaxKeys=page_size):
-            for item in page.get("Contents", ()):
-                if not item["Key"].endswith("/"):  # a console's marker for a folder
-                    yield File(f"{S3}{bucket}/{item['Key']}", item["Size"], item["ETag"].strip('"'))
+    bucket, key = address(prefix).values()
+    query = {"Bucket": bucket, "Prefix": key, "MaxKeys": page_size}
+    while True:
+        page = request(prefix.rstrip("/"), lambda s3: s3.list_objects_v2(**query))
+        for item in page.get("Contents", ()):
+            if not item["Key"].endswith("/"):  # a console's marker for a folder
+                yield File(f"{S3}{bucket}/{item['Key']}", item["Size"], item["ETag"].strip('"'))
+        if not page.get("IsTruncated"):
+            return
+        query["ContinuationToken"] = page["NextContinuationToken"]
 
 
 def stat(uri: str) -> File | None:
-    if not _address(uri)["Key"]:
+    if not address(uri)["Key"]:
         return None
     try:
-        with _explained(uri):
-            head = _client().head_object(**_address(uri))
+        head = request(uri, lambda s3: s3.head_object(**address(uri)))
     except (MissingFileError, AccessError) as error:
         # HEAD's answers have no body. A listing tells a missing bucket from a wrong key.
         try:
@@ -162,7 +81,7 @@ class Reader(io.RawIOBase):
     def seekable(self) -> bool:
         return True
 
-    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
         self._position = offset + (0, self._position, self._listed.size)[whence]
         return self._position
 
@@ -180,11 +99,7 @@ class Reader(io.RawIOBase):
         if last < self._position:
             return b""
         try:
-            with _explained(uri):
-                answer = _client().get_object(
-                    **_address(uri), IfMatch=f'"{version}"', Range=f"bytes={self._position}-{last}"
-                )
-                data: bytes = answer["Body"].read()
+            data = read_bytes(uri, IfMatch=f'"{version}"', Range=f"bytes={self._position}-{last}")
         except AccessError:
             if stat(uri):
                 raise
@@ -194,51 +109,29 @@ class Reader(io.RawIOBase):
         return data
 
 
-def read_bytes(uri: str) -> bytes:
-    with _explained(uri):
-        return bytes(_client().get_object(**_address(uri))["Body"].read())
-
-
-@contextmanager
-def open_write(uri: str) -> Iterator[BinaryIO]:
-    """One PUT of a spooled file: a multipart upload would linger, and be billed, if killed."""
-    try:
-        with tempfile.TemporaryFile() as spool:
-            with open(spool.fileno(), "wb", closefd=False) as stream:  # the caller may close it
-                yield stream
-            spool.seek(0)
-            with _explained(uri):
-                _client().put_object(**_address(uri), Body=spool)
-    except OSError as error:
-        if error.errno is None:
-            raise
-        raise StorageError(f"{uri}: cannot spool in {tempfile.gettempdir()}: {error}") from error
+def read_bytes(uri: str, **options: str) -> bytes:
+    return request(uri, lambda s3: bytes(s3.get_object(**address(uri), **options)["Body"].read()))
 
 
 def create(uri: str, data: bytes) -> bool:
-    with _explained(uri):
-        while True:
-            try:
-                _client().put_object(**_address(uri), Body=data, IfNoneMatch="*")
-                return True
-            except ClientError as error:
-                code = error.response["Error"]["Code"]
-                if code == "PreconditionFailed":
-                    return read_bytes(uri) == data  # a retried request can lose to itself
-                if code != "ConditionalRequestConflict":  # a tie, which S3 asks us to replay
-                    raise
-
-
-def copy(source: str, target: str) -> None:
-    with _explained(source):
-        _client().copy_object(**_address(target), CopySource=_address(source))
+    try:
+        request(uri, lambda s3: s3.put_object(**address(uri), Body=data, IfNoneMatch="*"))
+    except ChangedFileError:  # the condition failed
+        return read_bytes(uri) == data  # a retried request can lose to itself
+    return True
 
 
 def move(source: str, target: str) -> None:
-    copy(source, target)
+    try:
+        request(source, lambda s3: s3.copy_object(**address(target), CopySource=address(source)))
+    except AccessError:
+        file = stat(source)
+        if file is None or file.size <= LARGEST_COPY:
+            raise
+        with open_write(target) as written:
+            shutil.copyfileobj(Reader(file), written, 64 << 20)
     delete(source)
 
 
 def delete(uri: str) -> None:
-    with _explained(uri):
-        _client().delete_object(**_address(uri))
+    request(uri, lambda s3: s3.delete_object(**address(uri)))

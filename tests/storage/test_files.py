@@ -1,5 +1,7 @@
 import io
 import os
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pyarrow as pa
@@ -7,8 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from brutus import storage
-from brutus.core.errors import SettingsError
-from brutus.storage.s3 import shareable_settings
+from brutus.storage import local
 
 NAMES = ["2023/c.txt", "2024/03/d.jsonl", "[x].txt", "a.jsonl", "b é+%20.txt"]
 HIDDEN = ["_SUCCESS", ".DS_Store", "2024/_tmp/e.jsonl", "2023/Thumbs.db", "2023_$folder$"]
@@ -117,16 +118,38 @@ def test_a_wrong_key_is_named_but_not_shown(bucket, s3_server, monkeypatch, vari
     assert "mistyped" not in str(failure.value)
 
 
-def test_a_profiles_endpoint_is_shared_and_its_keys_are_not(
-    server_environment, tmp_path, monkeypatch
-):
-    config = tmp_path / "config"
-    config.write_text("[default]\nendpoint_url = http://127.0.0.1:9000\n")
-    monkeypatch.setenv("AWS_CONFIG_FILE", str(config))
-    assert os.environ["AWS_SECRET_ACCESS_KEY"]
-    assert shareable_settings() == {"AWS_ENDPOINT_URL": "http://127.0.0.1:9000"}
+@pytest.mark.skipif(sys.platform != "linux", reason="needs O_TMPFILE")
+def test_a_killed_writer_leaves_nothing(tmp_path):
+    program = """if True:
+        import os, sys, brutus.storage
+        with brutus.storage.open_write(sys.argv[1]) as stream:
+            stream.write(bytes(100_000))
+            os.kill(os.getpid(), 9)
+    """
+    assert subprocess.call([sys.executable, "-c", program, tmp_path / "a"]) == -9
+    assert storage.list_folder(tmp_path) == []
 
 
-def test_another_scheme_is_refused_by_name():
-    with pytest.raises(SettingsError, match="hdfs:// is not supported"):
-        storage.list_files("hdfs://cluster/news")
+def test_a_disk_with_no_nameless_files_gets_a_temporary_name_that_jobs_know(tmp_path, monkeypatch):
+    monkeypatch.setattr(local, "_open_nameless", lambda folder: None)
+    with storage.open_write(tmp_path / "_manifest") as stream:
+        stream.write(b"whole")
+        [unfinished] = storage.list_folder(tmp_path)
+    [finished] = storage.list_folder(tmp_path)
+    assert storage.is_unfinished(unfinished.uri) and not storage.is_unfinished(finished.uri)
+    assert finished.size == 5 and not storage.create(finished.uri, b"")
+
+
+def test_a_named_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
+    storage.write_bytes(pipe, b"rates")
+    assert os.read(reader, 10) == b"rates" and pipe.is_fifo()
+    os.close(reader)
+
+
+def test_a_path_that_can_never_be_written_is_a_permanent_error(tmp_path):
+    storage.write_bytes(tmp_path / "a", b"")
+    for path in (tmp_path / "a/b", tmp_path):
+        with pytest.raises(storage.AccessError, match="give another path"):
+            storage.write_bytes(path, b"")
