@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from brutus.core.sentences import Sentence
 
@@ -68,3 +68,11 @@ class NoParse:
 
 
 Entry = Document | Reject | NoParse
+
+
+class Bookmark(NamedTuple):
+    """A place in an archive where reading can begin, without going through what lies before."""
+
+    entry: int = 0  # the index of the first entry there
+    offset: int = 0  # the byte to seek to, or the number of a zip's member
+    skip: int = 0  # the inflated bytes to pass over from there

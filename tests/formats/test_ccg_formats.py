@@ -191,7 +191,7 @@ def test_candc_xml():
     assert (sentence.words, sentence.lemmas) == (("R&D", "grew"), ("r&d", "grow"))
     assert sentence.derivation.labels == ("NP", r"S[dcl]\NP", "S[dcl]")
     assert failed == NoParse("in", 1, 7)
-    assert str(error) == "in, line 8: a node lacks its 'word' attribute"
+    assert str(error) == "in, line 8: malformed derivation: a node lacks its 'word' attribute"
 
 
 def test_broken_or_foreign_xml_is_an_error_after_what_could_be_read():

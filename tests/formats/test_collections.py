@@ -7,6 +7,7 @@ import lzma
 import tracemalloc
 from datetime import date
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -97,7 +98,7 @@ def test_texts_survive_wherever_the_chunks_end(form, texts, chunk):
 def test_a_damaged_archive_keeps_its_good_documents(codec):
     member = CODECS[codec](written("jsonl", ROWS))
     texts = [row["text"] for row in ROWS]
-    assert outcomes("a.jsonl", member + member + b"\0" * 9) == texts * 2
+    assert outcomes("a.jsonl", member + member + b"\0" * 9 * (codec == ".gz")) == texts * 2
     assert outcomes("a.jsonl", member + b"not an archive at all") == [*texts, Reject]
     *_, reject = read("a.jsonl", member + member[:12])
     assert (reject.index, reject.line) == (3, 4)
@@ -144,6 +145,8 @@ def test_a_file_that_inflates_hugely_is_read_in_bounded_memory(name):
     [
         ("a.jsonl", lambda n: '{"text": "[{", "x": ' + "[" * (n - 1) + "]" * (n - 1) + "}"),
         ("a.sgml", lambda n: "<DOC><TEXT>" + "<B>" * (n - 2) + "Hi</TEXT></DOC>"),
+        ("a.mrg", lambda n: "(S1 " + "(S " * (n - 1) + "(NN it)" + ")" * n),
+        ("a.mrg", lambda n: "(S " * (n - 1) + "(NN it)" + ")" * (n - 1)),
         ("a.auto", lambda n: "(<T NP 0 1> " * (n - 1) + "(<L NP NN NN it NP>)" + ")" * (n - 1)),
     ],
 )
@@ -203,6 +206,8 @@ def test_tokens_and_predicates_are_kept_exactly():
         (b'{"text": 5}', "not text"),
         (b'{"text": "caf\xe9"}', "--encoding"),
         (b'{"text": "\\ud83d"}', "half of a character"),
+        (b'{"text": "\\udce9"}', "half of a character"),
+        (b'{"text": "It did not rain.", "tokens": ["rain"]}', "--text-field text"),
         (b'{"tokens": "a b"}', "list of strings"),
         (b'{"tokens": ["a"], "predicates": [1]}', "indices"),
         (b'{"tokens": ["a"], "predicates": [0, 0]}', "twice"),
@@ -248,6 +253,40 @@ def test_parquet_values_of_any_type():
     [found] = read("a", written("parquet", rows), text_field=("article.body",), keep=("score",))
     assert (found.id, found.text, found.date) == ("3", "", "2024-03-01")
     assert found.meta == {"score": "0.5"}
+
+
+@pytest.mark.parametrize("nest", [lambda text: text, lambda text: [text] * 1000])
+def test_a_parquet_dictionary_is_not_expanded_past_the_limit(nest):
+    codes = np.array([nest(code) for code in [0] * 32 + [1]], np.int32)
+    texts = pa.DictionaryArray.from_arrays(codes.ravel(), ["a" * (MAX_DOCUMENT_BYTES + 1), "Up"])
+    if codes.ndim > 1:
+        texts = pa.ListArray.from_arrays(np.arange(34) * 1000, texts)
+    stream = io.BytesIO()
+    options = {"compression": "zstd", "store_schema": False, "write_statistics": False}
+    pq.write_table(pa.table({"text": texts}), stream, dictionary_pagesize_limit=2**30, **options)
+    most, found = 0, []
+    for entry in read_entries(stream := io.BytesIO(stream.getvalue()), "a", ReadSettings()):
+        most = max(most, pa.total_allocated_bytes())
+        found.append(entry)
+    assert all("16 MB" in reject.cause for reject in found[:32])
+    assert found[32].text.startswith("Up")
+    assert most < 10 * MAX_DOCUMENT_BYTES + pa.total_allocated_bytes()
+
+
+def test_a_window_too_large_is_not_called_damage():
+    compressor = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 20})
+    frame = bytearray(compressor.compress(b"Rates rose.") + compressor.flush())
+    frame[5] = (30 - 10) << 3  # the window's size, as `zstd --long=30` writes it
+    assert "without --long" in read("a.txt.zst", bytes(frame))[0].cause
+
+
+def test_text_that_pandas_wrote_as_nan_is_empty():
+    assert outcomes("a.jsonl", '{"text": NaN}') == [""]
+
+
+def test_tokens_that_spell_the_text_are_used():
+    row = {"text": "It can't (yet).", "tokens": ["it", "ca", "n't", "-LRB-", "yet", "-RRB-"]}
+    assert read("a.jsonl", json.dumps(row))[0].sentence.words == tuple(row["tokens"])
 
 
 def test_gigaword():

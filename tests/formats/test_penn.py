@@ -76,7 +76,7 @@ def test_layout_does_not_matter(save):
         ("(S1 (NP (DT a) storm))\n", "'storm' has no tag"),
         ("(S1 (NP (DT)))\n", "is empty"),
         ("Parsing line 2 of 3\n", "expected a bracketed tree"),
-        ("(S1 " + "(S " * 300 + "(NN a)" + ")" * 301 + "\n", "levels deep"),
+        ("(S1 " + "(S " * 500 + "(NN a)" + ")" * 501 + "\n", "levels deep"),
     ],
 )
 def test_a_bad_tree_is_one_error_and_spares_its_neighbours(bad, cause):

@@ -8,10 +8,10 @@ from itertools import chain, islice
 from tempfile import TemporaryFile
 from typing import BinaryIO, NamedTuple, cast
 
-from brutus.core.documents import Entry, Reject
+from brutus.core.documents import Bookmark, Entry, Reject
 from brutus.core.errors import InputError, SettingsError
 from brutus.core.settings.reading import ReadSettings
-from brutus.formats.compression import CHUNK_BYTES, SUFFIXES, peek, read_chunks
+from brutus.formats.compression import CHUNK_BYTES, SUFFIXES, chunks_of, inflated, peek
 from brutus.formats.documents.delimited import find_rows
 from brutus.formats.documents.entries import BadEntryError, Pending
 from brutus.formats.documents.json_documents import find_json, find_jsonl
@@ -32,6 +32,9 @@ _PARQUET_MAGIC = b"PAR1"
 _MOST_SPOOLED_BYTES = 2**32
 
 
+_START = Bookmark()
+
+
 class Opened(NamedTuple):
     stream: BinaryIO
     source: str
@@ -43,6 +46,7 @@ def read_entries(
     settings: ReadSettings,
     *,
     share: slice = slice(None),
+    bookmark: Bookmark = _START,
     trees: Opened | None = None,
     dependencies: Opened | None = None,
 ) -> Iterator[Entry]:
@@ -64,6 +68,14 @@ def entry_sizes(stream: BinaryIO, source: str, settings: ReadSettings) -> Iterat
     return (pending.size for pending in _find_to_the_end(stream, source, settings, {}))
 
 
+def survey(stream: BinaryIO, source: str, settings: ReadSettings) -> Iterator[tuple[int, Bookmark]]:
+    """Each entry's size, and the bookmark for a share that starts with it."""
+    bookmark = _START
+    for index, pending in enumerate(_find_to_the_end(stream, source, settings, {})):
+        bookmark = Bookmark(index, *pending.restart) if index and pending.restart else bookmark
+        yield pending.size, bookmark
+
+
 def _find_to_the_end(
     stream: BinaryIO, source: str, settings: ReadSettings, views: Mapping[str, Opened]
 ) -> Iterator[Pending]:
@@ -77,7 +89,7 @@ def _find_to_the_end(
 def _find(
     stream: BinaryIO, source: str, settings: ReadSettings, views: Mapping[str, Opened]
 ) -> Iterator[Pending]:
-    head, chunks = peek(read_chunks(stream, source), CHUNK_BYTES)
+    head, chunks = peek(inflated(chunks_of(stream), source), CHUNK_BYTES)
     form = settings.input_format
     if not head and source.lower().endswith(SUFFIXES) and stream.seekable() and not stream.tell():
         raise InputError(source, None, "the compressed file is empty; copy it again")
@@ -99,7 +111,13 @@ def _find(
         from brutus.formats.documents.parser_output import find_parses, view_of  # imports Numba
 
         opened = [
-            view_of(kind, _decoded(read_chunks(*file), file.source, settings.encoding), file.source)
+            view_of(
+                kind,
+                _decoded(
+                    inflated(chunks_of(file.stream), file.source), file.source, settings.encoding
+                ),
+                file.source,
+            )
             for kind, file in views.items()
         ]
         yield from find_parses(texts, source, settings, form, opened)

@@ -26,6 +26,7 @@ class Pending(NamedTuple):
     line: int | None
     size: int
     decode: Callable[[int], Entry]  # from the entry's index; may raise `BadEntryError`
+    restart: tuple[int, int] | None = None  # a `Bookmark`'s offset and skip, if one can lead here
 
 
 class Frame(NamedTuple):

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import date, time
 from typing import Any
 
@@ -9,6 +10,8 @@ from brutus.core.documents import Document, Entry, Reject, Section
 from brutus.core.sentences import Sentence
 from brutus.core.settings.reading import MAX_DOCUMENT_BYTES, ReadSettings
 from brutus.formats.documents.entries import TOO_LARGE, BadEntryError
+from brutus.formats.parses.alignment import spelling
+from brutus.formats.parses.escapes import unescape_word
 
 # The second name of each pair is news-please's.
 TEXT_FIELDS = ("text", "maintext")
@@ -20,40 +23,65 @@ _MISSING: Any = object()
 _MOST_FIELDS_LISTED = 40
 
 
+class SurrogateError(BadEntryError):
+    """Text that cannot be stored, since it holds a lone surrogate."""
+
+    def __init__(self, character: str, from_bytes: bool = True) -> None:
+        self.character, code = character, ord(character)
+        if from_bytes and 0xDC80 <= code <= 0xDCFF:  # how the decoder marks a byte it cannot read
+            cause = f"byte 0x{code & 0xFF:02x} is not in the file's encoding; pass --encoding"
+            super().__init__(f"{cause}, such as --encoding cp1252")
+        else:
+            super().__init__(f"\\u{code:04x} is half of a character; correct the text")
+
+
 def default_id(source: str, index: int) -> str:
     return f"{source}#{index}"
 
 
 def text_document(source: str, index: int, id: str, text: str) -> Entry:
+    return _given(Document(source, index, id, text))
+
+
+def in_memory(document: Document, index: int) -> Entry:
+    """A caller's own document at its position, with its id, date and meta as strings."""
+    id = _spell(document.id) or default_id(document.source, index)
+    meta = {name: _spell(value) for name, value in document.meta.items()}
+    return _given(replace(document, index=index, id=id, date=_spell(document.date), meta=meta))
+
+
+def _given(document: Document) -> Entry:
     try:
-        return checked(Document(source, index, id, text))
+        return checked(document)
+    except SurrogateError as error:
+        cause = str(SurrogateError(error.character, from_bytes=False))
     except BadEntryError as error:
-        return Reject(source, index, None, str(error))
+        cause = str(error)
+    return Reject(document.source, document.index, None, cause)
 
 
 def token_document(
     source: str, index: int, id: str, tokens: object, predicates: object = None
 ) -> Entry:
     try:
-        return checked(Document(source, index, id, **_token_parts(tokens, predicates)))
+        return _given(Document(source, index, id, **_token_parts(tokens, predicates)))
     except BadEntryError as error:
         return Reject(source, index, None, str(error))
 
 
 def checked(document: Document) -> Document:
     """The document, if it is within the limit and every string of it can be stored."""
-    try:
-        size = len(document.text.encode())
-        "".join(filter(None, [document.id, document.date, *document.meta.values()])).encode()
-    except UnicodeEncodeError as error:
-        code = ord(error.object[error.start])
-        if 0xDC80 <= code <= 0xDCFF:  # how the decoder hands on a byte that it could not read
-            cause = f"byte 0x{code & 0xFF:02x} is not in the file's encoding; pass --encoding"
-            raise BadEntryError(f"{cause}, such as --encoding cp1252") from error
-        raise BadEntryError(f"\\u{code:04x} is half of a character; correct the text") from error
-    if size > MAX_DOCUMENT_BYTES:
+    encoded("".join(filter(None, [document.id, document.date, *document.meta.values()])))
+    if len(encoded(document.text)) > MAX_DOCUMENT_BYTES:
         raise BadEntryError(TOO_LARGE)
     return document
+
+
+def encoded(text: str) -> bytes:
+    try:
+        return text.encode()
+    except UnicodeEncodeError as error:
+        raise SurrogateError(text[error.start]) from error
 
 
 def document_of(
@@ -63,6 +91,7 @@ def document_of(
     predicates = _look_up(row, "predicates", None)
     if isinstance(tokens, list):
         parts = _token_parts(tokens, predicates)
+        _check_tokens_against_text(tokens, _look_up(row, "text", None))
     else:
         names = settings.text_field or [_default_text_field(row)]
         parts = joined((name, _text_of(name, require(row, name, "--text-field"))) for name in names)
@@ -173,9 +202,8 @@ def _default_text_field(row: Mapping[str, Any]) -> str:
 
 
 def _text_of(name: str, value: Any) -> str:
-    paragraphs = [
-        each for each in (value if isinstance(value, list) else [value]) if each is not None
-    ]
+    values = value if isinstance(value, list) else [value]
+    paragraphs = [each for each in values if each is not None and each == each]  # NaN is null
     if all(isinstance(paragraph, str) for paragraph in paragraphs):
         return "\n\n".join(paragraphs)
     if isinstance(value, dict):
@@ -199,12 +227,23 @@ def _token_parts(tokens: object, predicates: object) -> dict[str, Any]:
     return {"text": " ".join(tokens), "sentence": Sentence(tuple(tokens)), "predicates": predicates}
 
 
+def _check_tokens_against_text(tokens: Sequence[str], text: object) -> None:
+    """A column of lemmas or keywords is often named `tokens` too."""
+    if isinstance(text, str) and text.strip():
+        words, unsplit = ([unescape_word(word) for word in side] for side in (tokens, [text]))
+        if spelling(words) != spelling(unsplit):
+            raise BadEntryError(
+                "`tokens` does not spell `text`; pass --text-field text to label the text, or "
+                "remove that field to label the tokens"
+            )
+
+
 def _spell(value: object) -> str | None:
     """A value as the string that a record stores."""
     if value is None or isinstance(value, str):
         return value
     if isinstance(value, date | time):
-        return value.isoformat()
+        return value.isoformat() if value == value else None  # NaT is pandas' missing date
     if isinstance(value, bytes):
         return value.hex()
     if isinstance(value, float):  # pandas turns a missing value to NaN, and its column to floats

@@ -18,7 +18,7 @@ from brutus.formats.documents.entries import (
     filled,
     frames,
 )
-from brutus.formats.documents.fields import document_of
+from brutus.formats.documents.fields import SurrogateError, document_of
 
 _LINE_ENDS = re.compile(r"\n[\s\ufeff]*")  # files joined with `cat` keep their byte order marks
 _BETWEEN_VALUES = re.compile(r'[\[\]{}",]')
@@ -77,7 +77,10 @@ def _decode(frame: Frame, source: str, settings: ReadSettings, index: int) -> Do
         raise BadEntryError(f"this is not valid JSON ({cause}); correct or remove it") from error
     if not isinstance(row, dict):
         raise BadEntryError('a document must be a JSON object, such as {"text": "Rates rose."}')
-    return document_of(row, source, index, frame.line, settings)
+    try:
+        return document_of(row, source, index, frame.line, settings)
+    except SurrogateError as error:  # it may come from an escape such as \udc80, and not a byte
+        raise SurrogateError(error.character, from_bytes=error.character in text) from error
 
 
 def _check_nesting(text: str) -> None:

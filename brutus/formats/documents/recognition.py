@@ -1,12 +1,11 @@
 """Which format a file is in, by its name and its first characters."""
 
 import re
-from pathlib import PurePosixPath
 
 from brutus.core.errors import InputError
 from brutus.core.settings.reading import InputFormat, ReadSettings
-from brutus.formats.compression import SUFFIXES
 from brutus.formats.documents.fields import fold, text_columns
+from brutus.formats.files import suffix_of
 
 _BY_SUFFIX: dict[str, InputFormat] = {
     ".jsonl": "jsonl",
@@ -38,12 +37,7 @@ _OPENING_CHARACTERS = 4096
 
 
 def named_format(source: str) -> InputFormat | None:
-    return _BY_SUFFIX.get(uncompressed_name(source).suffix.lower())
-
-
-def uncompressed_name(source: str) -> PurePosixPath:
-    path = PurePosixPath(source)
-    return path.with_suffix("") if path.suffix.lower() in SUFFIXES else path
+    return _BY_SUFFIX.get(suffix_of(source))
 
 
 def recognise(source: str, head: str, settings: ReadSettings) -> InputFormat:
@@ -66,7 +60,7 @@ def recognise(source: str, head: str, settings: ReadSettings) -> InputFormat:
     is_header = bool(settings.text_field) or (len(cells) > 1 and ", " not in first_line)
     if is_header and text_columns(settings).intersection(cells):
         return "tsv" if "\t" in first_line else "csv"
-    if _TEXT_SUFFIX.fullmatch(uncompressed_name(source).suffix.lower()):
+    if _TEXT_SUFFIX.fullmatch(suffix_of(source)):
         return "text"
     raise InputError(
         source, None, "its format is unknown; pass --input-format, or move it out of the input"

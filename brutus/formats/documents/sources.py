@@ -1,15 +1,15 @@
 """The entries of files, folders and globs."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack
 
 from brutus import storage
 from brutus.core.documents import Entry
-from brutus.core.errors import InputError, SettingsError
+from brutus.core.errors import InputError
 from brutus.core.settings.reading import ReadSettings
 from brutus.formats.documents.collection import Opened, read_entries
-from brutus.formats.documents.recognition import uncompressed_name
+from brutus.formats.files import companions
 
 STANDARD_INPUT = "-"
 
@@ -49,32 +49,6 @@ def read_file(
             trees=tree_stream,
             dependencies=dependency_stream,
         )
-
-
-def companions(candidates: Sequence[storage.File]) -> Callable[[str], storage.File | None]:
-    """Finds an input's file of trees or dependencies: the only one, or the one named like it."""
-    by_ending: dict[tuple[str, ...], list[storage.File]] = {}
-    for file in candidates:
-        for ending in _endings(file.uri):
-            by_ending.setdefault(ending, []).append(file)
-
-    def companion(source: str) -> storage.File | None:
-        if len(candidates) < 2:
-            return next(iter(candidates), None)
-        for ending in (endings := _endings(source)):
-            if len(matches := by_ending.get(ending, ())) == 1:
-                return next(iter(matches))
-        raise SettingsError(
-            f"{source}: --trees and --dependencies each need one file named {endings[0][0]}.*"
-        )
-
-    return companion
-
-
-def _endings(uri: str) -> list[tuple[str, ...]]:
-    """A file's name without its suffix, alone and then with more and more of its folders."""
-    parts = uncompressed_name(uri).with_suffix("").parts
-    return [parts[-depth:] for depth in range(1, len(parts) + 1)]
 
 
 def _listed(uri: str) -> list[storage.File]:

@@ -12,6 +12,7 @@ from brutus.core.sentences import Sentence
 from brutus.core.trees import Tree
 from brutus.formats.parses.auto_roles import read_roles, role_notes
 from brutus.formats.parses.ccg_dialects import GMB_MARK, ccgbank_sentence
+from brutus.formats.parses.errors import MalformedError
 from brutus.formats.parses.escapes import escape_word
 
 Read = Sentence | InputError | NoParse
@@ -20,7 +21,7 @@ _ID = re.compile(r"ID=([^\s,]*)", re.IGNORECASE)
 _CANDC_ID = re.compile(r"ID=(\d+)\s+PARSER=")
 _TOKEN = re.compile(
     r"\(<L\s+(\S+)\s+(\S+)\s+(\S+)\s+(\S+)\s+([^>]*)>\s*\)"
-    r"|\(<T\s+(\S+)\s+(?:\S+\s+)??\d\s+(\d+)([^>]*)>"
+    r"|\(<T\s+(\S+)\s+(?:\S+\s+)??\d\s+(\d{1,9})([^>]*)>"
     r"|(\)|\S{1,40})",
     re.ASCII,
 )
@@ -80,7 +81,7 @@ def read_block(block: Block, source: str, index: int) -> Read:
         return NoParse(source, index, block.line)
     try:
         return _sentence(block) or NoParse(source, index, block.line)
-    except ValueError as error:
+    except MalformedError as error:
         advice = "repair the line or parse the sentence again"
         return InputError(source, block.line, f"malformed derivation: {error}; {advice}")
 
@@ -125,18 +126,20 @@ def _nodes(text: str) -> tuple[Tree, list[tuple[str, str, str, str]], dict[int, 
             label, arity, note, before = unclosed.pop()
             if finished - before != arity or arity not in (1, 2):
                 found = finished - before
-                raise ValueError(f"{label} declares {arity} children and has {found}, of at most 2")
+                raise MalformedError(
+                    f"{label} declares {arity} children and has {found}, of at most 2"
+                )
         else:
-            raise ValueError(f"found {other!r} where a node such as (<T NP 0 2> should be")
+            raise MalformedError(f"found {other!r} where a node such as (<T NP 0 2> should be")
         if "{" in note:
             notes[len(labels)] = note
         labels.append(label)
         arities.append(arity)
         finished += 1 - arity
     if unclosed:
-        raise ValueError(f"the line ends inside {unclosed[-1][0]}")
+        raise MalformedError(f"the line ends inside {unclosed[-1][0]}")
     if finished != 1:
-        raise ValueError(f"the line holds {finished} derivations")
+        raise MalformedError(f"the line holds {finished} derivations")
     return Tree(tuple(labels), tuple(arities)), leaves, notes
 
 

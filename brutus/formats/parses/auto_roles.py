@@ -9,6 +9,7 @@ from brutus.ccg.replay import replay
 from brutus.core.forests import plant
 from brutus.core.propositions import Argument, Proposition, base_role, is_core
 from brutus.core.trees import Span, Tree
+from brutus.formats.parses.errors import MalformedError
 
 _NOTE = re.compile(r"\{([^{}]*)\}")
 _ROLE = re.compile(r"(?:[CR]-)?ARG(?:M-[A-Z]+|\w)")  # leaves out the preposition of ARG2-to
@@ -23,7 +24,9 @@ def read_roles(derivation: Tree, notes: Mapping[int, str]) -> tuple[Proposition,
         for mark in (found[1] if found else note).split(","):
             roleset, _, role = mark.strip().rpartition(":")
             if not roleset:
-                raise ValueError(f"{note.strip()!r} is not a list of roles like {{rise.01:ARG1}}")
+                raise MalformedError(
+                    f"{note.strip()!r} is not a list of roles like {{rise.01:ARG1}}"
+                )
             marks.append((spans[node], roleset, role))
     verbs = {span[0]: roleset for span, roleset, role in marks if role == "rel"}
     pieces: dict[int, list[Argument]] = {verb: [] for verb in sorted(verbs)}

@@ -10,6 +10,7 @@ from brutus.core.sentences import Sentence
 from brutus.core.trees import Tree
 from brutus.formats.parses.auto import Read
 from brutus.formats.parses.ccg_dialects import ccgbank_sentence
+from brutus.formats.parses.errors import MalformedError
 
 
 def read_candc_xml(lines: Iterable[str], source: str) -> Iterator[Read]:
@@ -82,16 +83,17 @@ class _Reader:
             return NoParse(self.source, self.count, self.line)
         try:
             return self.sentence()
-        except KeyError as error:
-            return InputError(self.source, self.line, f"a node lacks its {error} attribute")
-        except ValueError as error:
+        except MalformedError as error:
             return InputError(self.source, self.line, f"malformed derivation: {error}")
 
     def sentence(self) -> Sentence:
         arities = tuple(arity for _, arity in self.nodes)
         if self.children[0] > 1 or max(arities) > 2:
-            raise ValueError("a <ccg> holds one tree, and a <rule> one or two children")
+            raise MalformedError("a <ccg> holds one tree, and a <rule> one or two children")
         leaves = [node for node, arity in self.nodes if not arity]
+        for name, nodes in ("cat", [node for node, _ in self.nodes]), ("word", leaves):
+            if any(name not in node for node in nodes):
+                raise MalformedError(f"a node lacks its {name!r} attribute")
         sentence = ccgbank_sentence(
             Tree(tuple(node["cat"] for node, _ in self.nodes), arities),
             [leaf["word"] for leaf in leaves],

@@ -25,6 +25,7 @@ from brutus.ccg.combinators import combine
 from brutus.ccg.rules import COORDINATORS
 from brutus.core.sentences import Sentence
 from brutus.core.trees import Tree
+from brutus.formats.parses.errors import MalformedError
 from brutus.formats.parses.escapes import unescape_word
 
 GMB_MARK = re.compile(r"\[(?:nom|nam|_G\d+)\]|PARSER=GMB|<L (?:CONJ|COMMA|SEMI)\b")
@@ -41,7 +42,7 @@ _FEATURE_OF_TAG = {"VB": "b", "VBG": "ng", "VBN": "pss"} | dict.fromkeys(
 def ccgbank_sentence(
     derivation: Tree, words: Sequence[str], tags: Sequence[str], gmb: bool = False
 ) -> Sentence:
-    """A parser's sentence in CCGbank's terms. A malformed category raises ValueError."""
+    """A parser's sentence in CCGbank's terms. A malformed category raises `MalformedError`."""
     labels: list[str] = []
     waiting: list[str] = []
     step = _gmb_step if gmb else _step
@@ -66,7 +67,10 @@ def ccgbank_sentence(
 
 def _category(text: str) -> Category:
     text = _FOREIGN_FEATURE.sub("", _ATOMS.get(text, text)).replace("CONJ", "conj")
-    return parse(text.removesuffix("/"))  # one category in CCGbank's wsj_0595 has a stray slash
+    try:
+        return parse(text.removesuffix("/"))  # one category in CCGbank's wsj_0595 has a stray slash
+    except ValueError as error:
+        raise MalformedError(str(error)) from error
 
 
 def _spelt(category: Category) -> str:

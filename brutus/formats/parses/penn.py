@@ -9,17 +9,18 @@ from dataclasses import dataclass
 from brutus.core.documents import NoParse
 from brutus.core.errors import InputError
 from brutus.core.sentences import Sentence
+from brutus.core.settings.reading import MAX_NESTING
 from brutus.core.trees import Tree
+from brutus.formats.parses.errors import MalformedError
 from brutus.formats.parses.escapes import escape_word, unescape_word
 
-MAX_DEPTH = 250
 ROOT_LABELS = frozenset({"", "S1", "ROOT", "TOP"})
 EMPTY = "-NONE-"
 UNNAMED = "FRAG"  # for a node with no category, such as a root wrapper with several children
 
 _TOKEN = re.compile(r"[()]|[^() \t\r\n]+")
 _OPENING = re.compile(r"\(\s*([^()\s]*)")
-_NBEST_HEADER = re.compile(r"(\d+)\s+\S+")
+_NBEST_HEADER = re.compile(r"(\d{1,9})\s+\S+")
 _SCORES_OR_COPYRIGHT = re.compile(r"(\s*-?(\d+\.?\d*(e[-+]?\d+)?|inf|nan)\b){1,3}|\*x\*.*")
 _AUXILIARY_FORMS = {
     "VBZ": "is 's has does needs",
@@ -65,16 +66,28 @@ class Node:
             yield node
             waiting += reversed(node.children)
 
+    def bottom_up(self) -> list[Node]:
+        """This node and all below it, children first and from left to right."""
+        nodes, waiting = [], [self]
+        while waiting:
+            nodes.append(waiting.pop())
+            waiting += nodes[-1].children
+        return nodes[::-1]
+
     def leaves(self) -> list[Node]:
         """The leaves, empty elements included."""
         return [node for node in self.walk() if node.word is not None]
 
     def without(self, tag: str) -> Node | None:
         """This tree less the leaves with this tag, and the nodes that held nothing else."""
-        if self.word is not None:
-            return None if self.label == tag else self
-        children = tuple(filter(None, [child.without(tag) for child in self.children]))
-        return Node(self.label, children) if children else None
+        kept: dict[Node, Node | None] = {}
+        for node in self.bottom_up():
+            if node.word is not None:
+                kept[node] = None if node.label == tag else node
+            else:
+                children = tuple(filter(None, map(kept.get, node.children)))
+                kept[node] = Node(node.label, children) if children else None
+        return kept[self]
 
 
 def read_raw_trees(
@@ -92,7 +105,7 @@ def read_raw_trees(
             awaiting_best = False
             try:
                 items = [_unwrap(root) or NoParse(source, index, line) for root in _parse(text)]
-            except ValueError as error:
+            except MalformedError as error:
                 items = [InputError(source, line, f"malformed tree: {error}")]
         elif not awaiting_best and not runners_up and (header := _NBEST_HEADER.fullmatch(text)):
             count = int(header[1])
@@ -123,11 +136,11 @@ def sentence_of(raw: Node, id: str = "") -> Sentence:
     words: list[str] = []
     labels: list[str] = []
     arities: list[int] = []
-
-    def add(node: Node) -> bool:
-        arity = sum([add(child) for child in node.children])
+    kept: set[Node] = set()
+    for node in raw.bottom_up():
+        arity = sum(child in kept for child in node.children)
         if node.label == EMPTY or (node.word is None and not arity):
-            return False
+            continue
         label = node.category
         if node.word is not None:
             words.append(node.word)
@@ -135,9 +148,7 @@ def sentence_of(raw: Node, id: str = "") -> Sentence:
                 label = _auxiliary_tag(node, labels, arities)
         labels.append(label)
         arities.append(arity)
-        return True
-
-    add(raw)
+        kept.add(node)
     tree = Tree(tuple(labels), tuple(arities))
     return Sentence(tuple(words), tuple(tree.leaves()), tree=tree, id=id)
 
@@ -187,10 +198,12 @@ def _parse(text: str) -> list[Node]:
     for token in _TOKEN.findall(text):
         if token == "(":
             unclosed.append([])
-            if len(unclosed) > MAX_DEPTH:
-                raise ValueError(f"it is over {MAX_DEPTH} levels deep; look for a missing ')'")
+            if len(unclosed) > MAX_NESTING + 1:  # the root wrapper does not count
+                raise MalformedError(
+                    f"it is over {MAX_NESTING} levels deep; look for a missing ')'"
+                )
         elif not unclosed:
-            raise ValueError(f"{token[:40]!r} follows its last bracket; look for an extra ')'")
+            raise MalformedError(f"{token[:40]!r} follows its last bracket; look for an extra ')'")
         elif token != ")":
             unclosed[-1].append(token)
         else:
@@ -200,7 +213,9 @@ def _parse(text: str) -> list[Node]:
             else:
                 roots.append(node)
     if unclosed:
-        raise ValueError(f"{len(unclosed)} of its brackets are never closed; add the missing ')'")
+        raise MalformedError(
+            f"{len(unclosed)} of its brackets are never closed; add the missing ')'"
+        )
     return roots
 
 
@@ -210,9 +225,9 @@ def _node(parts: list[Node | str]) -> Node:
     if len(names) == 2 and not children:
         return Node(names[0], word=unescape_word(names[1]))
     if len(names) > 1 or (names and parts[0] != names[0]):
-        raise ValueError(f"{names[-1][:40]!r} has no tag; write each word as (TAG word)")
+        raise MalformedError(f"{names[-1][:40]!r} has no tag; write each word as (TAG word)")
     if names and not children and names[0] not in ROOT_LABELS:
-        raise ValueError(f"({names[0][:40]}) is empty; write each word as (TAG word)")
+        raise MalformedError(f"({names[0][:40]}) is empty; write each word as (TAG word)")
     return Node(names[0] if names else "", children)
 
 

@@ -1,30 +1,15 @@
-"""Finding and opening the files of a treebank."""
+"""Listing and naming the files of a treebank."""
 
-import gzip
-import io
 import re
-import zlib
 from collections.abc import Iterable, Iterator
-from pathlib import PurePosixPath
 from typing import TypeVar
 
 from brutus import storage
 from brutus.core.errors import InputError
+from brutus.formats.files import read_lines as read_lines
+from brutus.formats.files import suffix_of, uncompressed_name
 
 Item = TypeVar("Item")
-
-
-def read_lines(file: storage.File | str) -> Iterator[str]:
-    """The lines of a UTF-8 file, which may be gzipped."""
-    uri = file if isinstance(file, str) else file.uri
-    with storage.open_read(file) as stream:
-        plain = gzip.GzipFile(fileobj=stream) if uri.lower().endswith(".gz") else stream
-        try:
-            yield from io.TextIOWrapper(plain, "utf-8-sig")
-        except UnicodeDecodeError as error:
-            raise InputError(uri, None, "this is not UTF-8 text; save it as UTF-8") from error
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise InputError(uri, None, f"the gzip file is damaged: {error}") from error
 
 
 def or_raise(items: Iterable[Item | InputError]) -> Iterator[Item]:
@@ -45,12 +30,6 @@ def list_with_suffix(uri: str, *suffixes: str) -> list[storage.File]:
     return files
 
 
-def suffix_of(uri: str) -> str:
-    """`.gold_skel` for `a/wsj.gold_skel.gz`."""
-    return PurePosixPath(uri.lower().removesuffix(".gz")).suffix
-
-
 def stem_of(uri: str) -> str:
     """`wsj_0001` for `00/wsj_0001.mrg.gz`, fit for use in a sentence's id."""
-    name = PurePosixPath(re.sub(r"(?i)\.gz$", "", uri)).stem
-    return re.sub(r"[\s,]|^#", "_", name)
+    return re.sub(r"[\s,]|^#", "_", uncompressed_name(uri).stem)
