@@ -5,16 +5,17 @@ RUN apt-get update \
  && apt-get install -y --no-install-recommends openjdk-17-jre-headless procps tini \
  && rm -rf /var/lib/apt/lists/*
 
-COPY pyproject.toml constraints.txt README.md LICENSE /tmp/source/
+COPY pyproject.toml constraints.txt README.md LICENSE NOTICE.md /tmp/source/
+COPY LICENSES /tmp/source/LICENSES
 COPY brutus /tmp/source/brutus
-COPY jobs /tmp/source/jobs
 RUN pip install --no-cache-dir --constraint /tmp/source/constraints.txt /tmp/source \
  && rm -rf /tmp/source \
  && useradd --create-home --uid 10001 brutus
 
 USER 10001
 WORKDIR /home/brutus
-ENV PYSPARK_PYTHON=python3
+# Brutus turns ONNX Runtime's telemetry off itself. This covers other programs in the image.
+ENV PYSPARK_PYTHON=python3 ORT_DISABLE_TELEMETRY=1
 # Compiles the kernels now, into the user's cache, so that no container pays for it.
 RUN echo "Crews shut the roads." | brutus label
 
