@@ -1,99 +1,131 @@
 """Where sentences end in a paragraph's words."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
-import regex
+from brutus.text import lexicon, wordlists
+from brutus.text.abbreviations import begins_sentence, is_abbreviation
 
-from brutus.core.trees import Span
-from brutus.text import wordlists
-
-_STOPS = frozenset(".!?…。！？")
-_QUOTES = frozenset({'"', "''"})
-_CLOSERS = _QUOTES | set("')]}")
-_OPENERS = _QUOTES | set("'([{")
-_TITLES = {title.lower() for title in wordlists.TITLES} | {"e.g", "i.e", "eg", "ie"}
-_FOOTNOTE = regex.compile(r"\[\d{1,3}\]")
-_LONGEST_ATTRIBUTION = 6
+_CLOSERS = frozenset("\"')]}")
+_OPENERS = frozenset("\"'([{")
+_FOOTNOTE = re.compile(r"\[\d{1,3}\]")
+LOOKAHEAD = 16  # words after a stop that can bear on it
+_LONGEST_CLAUSE = 60  # words before a stop that are looked at
 
 
-def is_abbreviation(word: str) -> bool:
-    return word[-1] == "." and word[0].isalpha()
+class Stop(NamedTuple):
+    """What a full stop, question mark or exclamation mark does."""
+
+    word: int
+    abbreviates: bool  # the word before it is an abbreviation
+    sentence_end: int | None  # the index after its sentence's last word, if it ends one
 
 
-def sentence_ends(words: Sequence[str], spans: Sequence[Span]) -> Iterator[int]:
-    """The index after each sentence's last word."""
-    start = 0
-    quotes = counted = 0
-    for stop in [index for index, word in enumerate(words) if word[-1] in _STOPS]:
-        quotes += sum(word in _QUOTES for word in words[counted:stop])
-        counted = stop
-        if stop < start:
-            continue
-        end = _after_closers(words, spans, stop + 1, in_quotation=quotes % 2 == 1)
-        if end < len(words) and _ends_sentence(words, spans, start, stop, end):
-            yield end
-            start = end
-    if start < len(words):
-        yield len(words)
+class Paragraphs(NamedTuple):
+    forms: list[str]
+    joined: bytes  # whether each word touches the one before it, and then a 0
 
+    def read_stops(self, stops: Sequence[int], start: int, limit: int) -> Iterator[Stop]:
+        """Read the stops of the paragraph that has the words from `start` to `limit`."""
+        forms, joined = self
+        quotes, counted = 0, start
+        for stop in stops:
+            if stop < start:
+                continue
+            end = stop + 1
+            if end < limit and (forms[end] in _CLOSERS or forms[end] == "["):
+                quotes += forms[counted:stop].count('"')
+                counted = stop
+                end = self._after_closers(end, limit, in_quotation=quotes % 2 == 1)
+            abbreviates = bool(forms[stop] == "." and joined[stop] and is_abbreviation(forms, stop))
+            if end == limit or self._ends_sentence(start, stop, end, limit, abbreviates):
+                yield Stop(stop, abbreviates, end)
+                start = end
+            elif abbreviates:
+                yield Stop(stop, True, None)
 
-def _after_closers(
-    words: Sequence[str], spans: Sequence[Span], end: int, in_quotation: bool
-) -> int:
-    """Pass the quotes, brackets and footnote marks that belong with a full stop."""
-    while end < len(words):
-        joined = spans[end][0] == spans[end - 1][1]
-        alone = end + 1 == len(words) or spans[end][1] < spans[end + 1][0]
-        if joined and _FOOTNOTE.fullmatch("".join(words[end : end + 3])):
-            end += 3
-        elif words[end] in _CLOSERS and (joined or (alone and in_quotation) or words[end] in ")]"):
-            in_quotation &= words[end] not in _QUOTES
-            end += 1
-        else:
-            break
-    return min(end, len(words))
+    def _after_closers(self, end: int, limit: int, in_quotation: bool) -> int:
+        """Pass the quotes, brackets and footnote marks that belong with a full stop."""
+        forms, joined = self
+        while end < limit:
+            word, alone = forms[end], not joined[end + 1]
+            if joined[end] and _FOOTNOTE.fullmatch("".join(forms[end : end + 3])):
+                end += 3
+            elif word == '"' and not (in_quotation or alone) and forms[end + 1][0].isalpha():
+                break  # it opens the next sentence, with no space before it
+            elif word in _CLOSERS and (joined[end] or (alone and in_quotation) or word in ")]"):
+                in_quotation &= word != '"'
+                end += 1
+            else:
+                break
+        return min(end, limit)
 
+    def _ends_sentence(self, start: int, stop: int, end: int, limit: int, short: bool) -> bool:
+        forms = self.forms
+        opening = end
+        while forms[opening] in _OPENERS and opening + 1 < min(limit, end + 4):
+            opening += 1
+        mark, following, closed = forms[stop], forms[opening], end > stop + 1
+        if following[0] in ".!?。,;:":
+            return False
+        if short:
+            if closed and forms[end - 1] == '"':
+                return following[0].isupper()
+            before = forms[max(start, stop - _LONGEST_CLAUSE) : stop]
+            return begins_sentence(before, forms[opening : min(opening + 4, limit)])
+        if stop == start or (stop == start + 1 and forms[start].isdigit()):
+            return False  # a list item's number
+        if self.joined[end]:
+            return mark == "。" or self._is_glued(stop, opening)
+        if mark[-1] in "!?":
+            if closed and _is_attribution(forms[end : min(end + LOOKAHEAD, limit)]):
+                return False
+            return not following[0].islower() or (not closed and forms[start][0].islower())
+        if mark not in ".。" or forms[stop - 1] == ".":
+            return following in wordlists.STARTERS  # an ellipsis
+        if following[0].islower():
+            # Unless the writer uses no capitals, a short word here is an unlisted abbreviation.
+            return not closed and (forms[start][0].islower() or len(forms[stop - 1]) > 4)
+        return not (closed and _is_bare_attribution(forms[end : min(end + 6, limit)]))
 
-def _ends_sentence(
-    words: Sequence[str], spans: Sequence[Span], start: int, stop: int, end: int
-) -> bool:
-    ahead = words[end : end + _LONGEST_ATTRIBUTION]
-    following = next((word for word in ahead if word not in _OPENERS), ahead[0])
-    mark, closed = words[stop], end > stop + 1
-    if following[0] in _STOPS or following[0] in ",;:":
-        return False
-    if is_abbreviation(mark):
-        if closed and words[end - 1] in _QUOTES:
-            return following[0].isupper()
-        return (
-            mark[:-1].lower() not in _TITLES
-            and following in wordlists.STARTERS
-            and not _is_initial(words, start, stop)
-        )
-    if stop == start or (stop == start + 1 and words[start].isdigit()):
-        return False  # a list item's number
-    if spans[end][0] == spans[end - 1][1]:
-        return following in wordlists.STARTERS or mark in "。！？"
-    if closed and _is_attribution(ahead):
-        return False
-    if mark[-1] in "!?":
-        return not following[0].islower() or (not closed and words[start][0].islower())
-    if mark != "." or words[stop - 1] == ".":
-        return following in wordlists.STARTERS  # an ellipsis
-    if following[0].islower():
-        # Unless the writer uses no capitals, a short word here is an unlisted abbreviation.
-        return not closed and (words[start][0].islower() or len(words[stop - 1]) > 4)
-    return True
-
-
-def _is_initial(words: Sequence[str], start: int, stop: int) -> bool:
-    """Whether a lone capital opens its sentence, as in "Q. Why?"."""
-    return stop == start and len(words[stop]) == 2
+    def _is_glued(self, stop: int, opening: int) -> bool:
+        """Whether a stop with no space after it ends a sentence, unlike that of "java.io.File"."""
+        forms, joined = self
+        last, following = forms[stop - 1], forms[opening]
+        if following in wordlists.STARTERS or not following[0].isalpha():
+            return following[0].isalpha() or not (following.isascii() or forms[stop] == ".")
+        if not following[0].isupper():
+            return not following[0].islower()  # a script with no capitals
+        if len(forms[stop]) > 1 or (joined[stop - 1] and forms[stop - 2] == "."):
+            return False
+        if following.lower() in wordlists.ENDINGS or following == "Net":
+            return False
+        return not last.isupper() or (following.istitle() and lexicon.is_word_or_name(following))
 
 
 def _is_attribution(ahead: Sequence[str]) -> bool:
-    """Whether these words are like `Ortiz asked.` after a quotation."""
+    """Whether these words, after a quoted question, are like `Ortiz asked at the hearing.`"""
+    verb = next((n for n, word in enumerate(ahead) if word in wordlists.SPEECH_VERBS), 0)
+    if not verb or ahead[0] in wordlists.STARTERS or not ahead[0][0].isalpha():
+        return False
+    speaker, rest = ahead[:verb], ahead[verb + 1 :]
+    if '"' in speaker or any(
+        word in "?!" or (word == "." and not is_abbreviation(ahead, n))
+        for n, word in enumerate(speaker)
+    ):
+        return False
+    # A verb that has its own quotation or clause begins a new sentence.
+    if not rest or rest[0] == "." or (rest[0] == "," and rest[1:2] != ['"']):
+        return True
+    if ahead[verb] in ("asked", "asks", "told"):
+        return not {"if", "whether", "that", '"', ":", "why", "how", "what", "to"} & set(rest[:4])
+    return rest[0] in wordlists.AFTER_SPEECH or rest[0].endswith("ly") or rest[0].endswith("day")
+
+
+def _is_bare_attribution(ahead: Sequence[str]) -> bool:
+    """Whether these words are just `Ortiz said.`, after a quotation with a stop for its comma."""
     for word, following in pairwise(ahead):
         if not word[0].isalpha():
             break

@@ -7,14 +7,13 @@ import regex
 _STRAIGHT = str.maketrans(
     dict.fromkeys("‘’‚‛`´ʼ‹›", "'") | dict.fromkeys("“”„‟«»", '"') | dict.fromkeys("‐‑", "-")
 )
-_VARIED = regex.compile("[" + "".join(map(chr, _STRAIGHT)) + "]")
 _INVISIBLE = regex.compile(r"[\s\p{Cf}\p{Cc}]")
 _MARKS = {"''": '"', "—": "--", "―": "--", "---": "--", "–": "-", "−": "-"}
 
 
 def straighten(text: str) -> str:
     """The text with straight quotes and plain hyphens, each character in its place."""
-    return _VARIED.sub(lambda mark: mark[0].translate(_STRAIGHT), text)
+    return text.translate(_STRAIGHT)
 
 
 def plain(word: str) -> str:

@@ -1,16 +1,13 @@
 import textwrap
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from brutus.core.documents import Section
-from brutus.text.spelling import plain
-from brutus.text.splitting import as_one_sentence, split_text
-
-
-def sentences(text, spell=str):
-    return [" ".join(spell(text[a:b]) for a, b in found.words) for found in split_text(text)]
+from brutus.text.markup import readable
+from brutus.text.splitting import split_document
+from tests.text.splits import sections, sentences, slices
 
 
 @pytest.mark.parametrize(
@@ -33,7 +30,7 @@ def sentences(text, spell=str):
     ],
 )
 def test_words(text, words):
-    assert sentences(text) == [words]
+    assert " ".join(slices(text)) == words
 
 
 @pytest.mark.parametrize(
@@ -54,12 +51,31 @@ def test_words(text, words):
         "Crews shut the\nroads near\nOslo on Monday.",
         "Storm closes mountain roads|\nCrews shut the roads near Oslo on Monday, as snow fell.",
         "It fell hard.|\nWhat comes next|\nThe crews will clear the roads near Oslo on Monday.",
+        "It cancelled the route.|Passengers left.|NATO met.",
+        'He left.|"We lost," she said.|"It rained."|Crews left in 2019.|Ortiz stayed.',
+        "It uses java.util.List, ASP.NET and Amazon.Com in St.Louis.",
+        "Crews left.|Prices rose.",
+        "The firm builds its engines in the U.S.| Rivals import theirs.",
+        "The firm builds its engines in the U.S.| Kowalski said so.",
+        "The firm sold its engines to the U.S. Army last year.",
+        "The firm was sued by the U.S. Treasury officials said.",
+        "The blaze began just after 9 p.m.| Firefighters came soon after.",
+        "The blaze began just after 9 p.m. Eastern time and spread until 2 a.m. Friday in the town.",
+        "At a little after 9 p.m. Ortiz left the hall.",
+        "They thanked Cllr. Vale, Commr. Li, Magis. Roy and Sqn. Ldr. Khan.",
+        "They thanked Mr. Chan.| Vale left.",
+        '"Who signed it?" Councillor Vale asked at the hearing.',
+        '"Stop!" Sgt. Ana Ruiz, the driver, shouted from the cab.',
+        '"Who signed it?"| Vale said the mayor had.',
+        '"Who signed it?"| Vale asked whether the mayor had.',
+        "Port expands terminal|\nNurses accept offer|\nFrost ruins harvest",
+        "The storm cut power on Sunday night, the utility said.|\nSchool closures|\nPrincipals met.",
         "雨が降った。|道路は閉鎖された。",
     ],
 )
 def test_sentences_end_at_the_bars(marked):
     text = marked.replace("|", "")
-    found = [text[each.words[0][0] : each.words[-1][1]] for each in split_text(text)]
+    found = [sentence for _, sentence in sections(text)]
     assert found == [sentence.strip() for sentence in marked.split("|")]
 
 
@@ -68,6 +84,8 @@ def test_sentences_end_at_the_bars(marked):
     [
         "OSLO (AP) --",
         "NEW YORK —",
+        "NEW DELHI:",
+        "Lisbon (CNN)",
         "SAN JOSE, Calif., March 3 (Reuters) -",
         "Nairobi, Kenya (CNN) –",
         "Friday, January 4, 2019\n\n",
@@ -75,14 +93,31 @@ def test_sentences_end_at_the_bars(marked):
 )
 def test_a_headline_and_a_dateline_stay_out_of_the_body(dateline):
     text = f"Storm Shuts Roads\n\n{dateline} Crews left."
-    found = [
-        (each.section, text[each.words[0][0] : each.words[-1][1]]) for each in split_text(text)
-    ]
-    assert found == [
+    assert sections(text) == [
         ("headline", "Storm Shuts Roads"),
         ("dateline", dateline.strip()),
         ("body", "Crews left."),
     ]
+
+
+LEAD = "Orchard Corp said it has agreed to buy the\ncannery for 46 dlrs a share, and to keep all\nof its staff."
+
+
+@pytest.mark.parametrize(
+    "headline",
+    [
+        "ORCHARD PLANS NO CHANGES IF OFFER IS ACCEPTED",
+        "CANNERY BUYER PLANS NO CHANGES\nIF ITS OFFER IS ACCEPTED",
+        "DU PONT <DD> TO SELL PLANT IN U.S.",
+        "Cannery sold",
+        "Who will buy the cannery?",
+        "Cannery Is Sold After Talks Drag Into Night",
+        "Cannery sold to a rival " + "after long talks " * 8 + "end",
+    ],
+)
+@pytest.mark.parametrize("between", ["\n", "\r\n  ", "\n\n"])
+def test_a_headline_of_any_length_or_case_is_set_apart(headline, between):
+    assert sections(headline + between + LEAD) == [("headline", headline), ("body", LEAD)]
 
 
 @pytest.mark.parametrize(
@@ -90,14 +125,13 @@ def test_a_headline_and_a_dateline_stay_out_of_the_body(dateline):
     ["NATO - the alliance - met.", "NATO-Russia talks ended.", "Acme (ACM) rose.", "Rates rose"],
 )
 def test_a_sentence_is_not_mistaken_for_a_dateline_or_a_headline(text):
-    assert [each.section for each in split_text(text)] == ["body"]
+    assert sections(text) == [("body", text)]
 
 
 def test_no_sentence_runs_out_of_a_given_section():
-    found = split_text(
-        "Dog bites man He ran", [Section("headline", 0, 13), Section("body", 14, 20)]
-    )
-    assert [(each.section, len(each.words)) for each in found] == [("headline", 3), ("body", 2)]
+    given = [Section("headline", 0, 22), Section("body", 27, 33)]
+    found = sections("Dog &amp; <i>man</i>!! xyz He ran", given)
+    assert found == [("headline", "Dog &amp; <i>man</i>!!"), ("body", "He ran")]
 
 
 STORY = (
@@ -112,7 +146,7 @@ STORY = (
 def test_line_wrapping_changes_nothing(newline):
     for width in range(14, 120):
         lines = textwrap.wrap(STORY, width, break_on_hyphens=newline != " \n  ")
-        assert sentences(newline.join(lines), plain) == sentences(STORY, plain), width
+        assert sentences(newline.join(lines)) == sentences(STORY), width
 
 
 @pytest.mark.parametrize("quotes", ["“”‘’", ("``", "''", "`", "'"), "«»‹›"])
@@ -120,25 +154,55 @@ def test_quote_style_changes_nothing(quotes):
     opening, closing, single_opening, single_closing = quotes
     styled = STORY.replace(' "', f" {opening}").replace(" '", " \0").replace("'", single_closing)
     styled = styled.replace('"', closing).replace("\0", single_opening)
-    assert sentences(styled, plain) == sentences(STORY, plain)
+    assert sentences(styled) == sentences(STORY)
 
 
 TRICKY = ["U.S.", "n't", "'s", "’", '"', ".", "\n", " ", "www.", "anti-", "The", "A", "1", "\x1c"]
+TRICKY += [
+    "<p>",
+    "<b>",
+    "</b>",
+    "<br>",
+    "&amp;",
+    "&#39;",
+    "â€™",
+    "\u200b",
+    "ar-\n",
+    "?",
+    "\xad",
+    "(AP)",
+]
 
 
-@given(st.text() | st.lists(st.sampled_from(TRICKY) | st.characters()).map("".join))
-def test_every_visible_character_is_in_exactly_one_word(text):
-    for found in (list(split_text(text)), [as_one_sentence(text)]):
-        spans = [span for each in found for span in each.words]
-        offsets = [offset for span in spans for offset in span]
-        assert offsets == sorted(offsets)
-        assert all(text[a:b] and text[a:b] == text[a:b].strip() for a, b in spans)
-        assert "".join("".join(text[a:b] for a, b in spans).split()) == "".join(text.split())
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.text() | st.lists(st.sampled_from(TRICKY) | st.characters()).map("".join), st.booleans())
+def test_every_visible_letter_is_in_exactly_one_word(text, presplit):
+    splits = list(split_document(text, presplit=presplit))
+    spans = [span for split in splits for span in zip(split.start, split.end, strict=True)]
+    offsets = [offset for span in spans for offset in span]
+    assert offsets == sorted(offsets)
+    assert all(text[a:b] and not text[a].isspace() for a, b in spans)
+    assert all(split.first_word[-1] == len(split.forms) == len(split.end) for split in splits)
+    letters = [each for each in "".join(readable(text[a:b]) for a, b in spans) if each.isalnum()]
+    assert letters == [each for each in readable(text) if each.isalnum()]
 
 
-def test_a_paragraph_of_any_length_is_read_through_a_window():
-    assert (
-        sentences("Rates rose on Monday, he said. " * 3000)
-        == ["Rates rose on Monday , he said ."] * 3000
-    )
-    assert [len(each.words) for each in split_text("up " * 30_000)] == [19_999, 10_001]
+@pytest.mark.parametrize("between", [" ", "", "\n\n"])
+def test_a_long_text_is_read_through_windows(between):
+    text = f"Mr. Diaz didn&#39;t go, he said.{between}" * 3000
+    assert sentences(text) == ["Mr. Diaz did n't go , he said ."] * 3000
+    assert max(len(split.forms) for split in split_document(text)) < 12_000
+
+
+def test_a_sentence_is_cut_at_the_limit():
+    assert [len(each.split()) for each in sentences("up " * 30_000)] == [20_000, 10_000]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("", 0), ("It fell. Mr. Li left.", 7), ("up " * 90_000, 20_001)],
+    ids=["empty", "two", "long"],
+)
+def test_presplit_text_is_one_sentence(text, words):
+    (split,) = split_document(text, presplit=True)
+    assert (split.first_word.tolist(), len(split.forms)) == ([0, words], words)
