@@ -155,7 +155,7 @@ def languages(english: list[str], corpora: Path) -> Iterator[str]:
         ]
         texts = [path.read_text("utf-8", "replace")[2000:2600] for path in files]
         texts = [text for text in texts if text]
-        yield f"{name}, 600 characters, found foreign: {sum(map(is_foreign, texts))} of {len(texts)}"
+        yield f"{name}, 600 characters, foreign: {sum(map(is_foreign, texts))} of {len(texts)}"
 
 
 def speed(name: str, texts: list[str]) -> str:

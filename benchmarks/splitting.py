@@ -8,6 +8,7 @@ Libraries that are not installed are left out.
 import argparse
 import time
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from pathlib import Path
 
 Span = tuple[int, int]
@@ -15,9 +16,13 @@ Splitter = Callable[[str], list[list[str]]]
 
 
 def brutus() -> Splitter:
-    from brutus.text.splitting import split_text
+    from brutus.text.splitting import split_document
 
-    return lambda text: [[text[a:b] for a, b in found.words] for found in split_text(text)]
+    return lambda text: [
+        [text[a:b] for a, b in zip(split.start[first:last], split.end[first:last], strict=True)]
+        for split in split_document(text)
+        for first, last in pairwise(split.first_word)
+    ]
 
 
 def spacy() -> Splitter:

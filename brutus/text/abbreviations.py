@@ -67,7 +67,8 @@ def begins_sentence(before: Sequence[str], ahead: Sequence[str]) -> bool:
         return False
     if lexicon.is_seldom_capitalised(following):
         return ahead[1].islower()
-    return not lexicon.is_common_word(following) and _opens_attribution(ahead)
+    may_be_initials = word.isupper() and word not in _PLACES
+    return not (may_be_initials or lexicon.is_common_word(following)) and _opens_attribution(ahead)
 
 
 def _has_clause(before: Sequence[str]) -> bool:

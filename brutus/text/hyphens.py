@@ -14,7 +14,7 @@ _HINT = re.compile(r"-\s")
 _LAST_WORD = re.compile(r"(?<![^\W_])[^\W_]++\Z")
 _SUSPENDING = frozenset({"and", "or", "to", "nor"})  # as in "short- and long-term"
 _LONGEST_WORD = 30
-_NEARBY = 10_000  # characters each way, in which another use of a word shows its spelling
+_NEARBY = 3000  # characters each way, in which another use of a word shows its spelling
 
 
 def broken_words(text: str) -> Iterator[Edit]:
@@ -37,6 +37,8 @@ def broken_words(text: str) -> Iterator[Edit]:
 def _is_one_word(first: str, rest: str, text: str, position: int) -> bool:
     if not (first + rest).isalpha():
         return False
+    if _is_solid_word(first, rest) and not _are_words(first, rest):
+        return True
     nearby = text[max(position - _NEARBY, 0) : position + _NEARBY]
     if f"{first}-{rest}" in nearby:
         return False

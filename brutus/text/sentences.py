@@ -83,7 +83,7 @@ class Paragraphs(NamedTuple):
             if closed and _is_attribution(forms[end : min(end + LOOKAHEAD, limit)]):
                 return False
             return not following[0].islower() or (not closed and forms[start][0].islower())
-        if mark not in ".。" or forms[stop - 1] == ".":
+        if mark not in ".。" or (forms[stop - 1] == "." and not self.joined[stop]):
             return following in wordlists.STARTERS  # an ellipsis
         if following[0].islower():
             # Unless the writer uses no capitals, a short word here is an unlisted abbreviation.

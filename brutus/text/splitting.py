@@ -126,7 +126,8 @@ def _split(text: str, paragraphs: Sequence[Section], whole: bool = False) -> Spl
     forms, start, end = words.forms, words.start, words.end
     joined = b"\0" + (start[1:] == end[:-1]).tobytes() + b"\0"
     reader, stops = Paragraphs(forms, joined), words.stops.tolist()
-    first_word, names, abbreviated = [0], [], []
+    first_word, abbreviated = [0], []
+    names: list[str] = []
     for block, (first, limit) in zip(paragraphs, pairwise(firsts), strict=True):
         ends = []
         own = stops[bisect_left(stops, first) : bisect_left(stops, limit)]

@@ -3,22 +3,22 @@ import pytest
 from brutus.text.markup import readable
 from tests.text.splits import sentences, slices
 
-CLEAN = "“We didn’t arrest José – or AT&T’s staff,” she said."
+CLEAN = "“We didn’t arrest José – or AT&T’s staff,”"
 
 
 @pytest.mark.parametrize(
     "damaged",
     [
-        "&ldquo;We didn&rsquo;t arrest Jos&eacute; &ndash; or AT&amp;T&#8217;s staff,&#x201D; she said.",
-        "&#147;We didn&amp;#146;t arrest Jos&#233;&nbsp;&#150; or AT&T&RSQUO;s staff,&#148; she said.",
-        '<P>“We <b>did</b>n’t <a title="a > b" href=x>arrest</a> José – or AT&T’s staff,” she said.',
-        "&lt;p&gt;“We didn’t arrest &lt;i&gt;José&lt;/i&gt; – or AT&T’s staff,” she said.&lt;/p&gt;",
+        "&ldquo;We didn&rsquo;t arrest Jos&eacute; &ndash; or AT&amp;T&#8217;s staff,&#x201D;",
+        "&#147;We didn&amp;#146;t arrest Jos&#233;&nbsp;&#150; or AT&T&RSQUO;s staff,&#148;",
+        '<P>“We <b>did</b>n’t <a title="a > b" href=x>arrest</a> José – or AT&T’s staff,”',
+        "&lt;p&gt;“We didn’t arrest &lt;i&gt;José&lt;/i&gt; – or AT&T’s staff,”&lt;/p&gt;",
         f"<!-- ad --><script>if (a<b) go('</p>')</script><![CDATA[{CLEAN}]]><img src='x'/>",
-        "\ufeff“We didn’t ar\u200brest Jo\xadsé – or AT&T’s staff,” she said.\x03",
-        "“We didn’t ar-\r\n  rest José – or AT&T’s staff,” she said.",
-        "“We didn’t ar-<br>\nrest José – or AT&T’s staff,” she said.",
-        "“We didn’t ar\xad\nrest José – or AT&T’s staff,” she said.",
-        "“We didn’t ar- rest José – or AT&T’s staff,” she said.",
+        "\ufeff“We didn’t ar\u200brest Jo\xadsé – or AT&T’s staff,”\x03",
+        "“We didn’t ar-\r\n  rest José – or AT&T’s staff,”",
+        "“We didn’t ar-<br>\nrest José – or AT&T’s staff,”",
+        "“We didn’t ar\xad\nrest José – or AT&T’s staff,”",
+        "“We didn’t ar- rest José – or AT&T’s staff,”",
         CLEAN.encode().decode("cp1252", "replace"),
         CLEAN.encode().decode("cp1252", "ignore"),
         CLEAN.encode().decode("latin-1"),

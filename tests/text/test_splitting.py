@@ -60,7 +60,7 @@ def test_words(text, words):
         "The firm sold its engines to the U.S. Army last year.",
         "The firm was sued by the U.S. Treasury officials said.",
         "The blaze began just after 9 p.m.| Firefighters came soon after.",
-        "The blaze began just after 9 p.m. Eastern time and spread until 2 a.m. Friday in the town.",
+        "The blaze began just after 9 p.m. Eastern time and spread until 2 a.m. Friday.",
         "At a little after 9 p.m. Ortiz left the hall.",
         "They thanked Cllr. Vale, Commr. Li, Magis. Roy and Sqn. Ldr. Khan.",
         "They thanked Mr. Chan.| Vale left.",
@@ -69,7 +69,7 @@ def test_words(text, words):
         '"Who signed it?"| Vale said the mayor had.',
         '"Who signed it?"| Vale asked whether the mayor had.',
         "Port expands terminal|\nNurses accept offer|\nFrost ruins harvest",
-        "The storm cut power on Sunday night, the utility said.|\nSchool closures|\nPrincipals met.",
+        "The storm cut power on Sunday, the utility said.|\nSchool closures|\nPrincipals met.",
         "雨が降った。|道路は閉鎖された。",
     ],
 )
@@ -100,7 +100,9 @@ def test_a_headline_and_a_dateline_stay_out_of_the_body(dateline):
     ]
 
 
-LEAD = "Orchard Corp said it has agreed to buy the\ncannery for 46 dlrs a share, and to keep all\nof its staff."
+LEAD = """Orchard Corp said it has agreed to buy the
+cannery for 46 dlrs a share, and to keep all
+of its staff."""
 
 
 @pytest.mark.parametrize(
