@@ -13,9 +13,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from brutus.core.arrays import Flags, Ints
+from brutus.core.arrays import Flags, Ints, owners_of
 from brutus.core.documents import Document
-from brutus.discourse.strings import Strings
+from brutus.core.strings import Strings
 
 
 class Syntax(NamedTuple):
@@ -92,13 +92,13 @@ def view_of(records: pa.RecordBatch, syntax: Syntax, documents: Sequence[Documen
     first_head, heads = unnest(arguments.field("heads"))
     first_sentence = np.append(np.flatnonzero(_ints(records["sentence"]) == 0), len(records))
 
-    sentence, proposition = owners(first_proposition), owners(first_argument)
+    sentence, proposition = owners_of(first_proposition), owners_of(first_argument)
     shift = first_token[sentence]
     predicate = _ints(propositions.field("token")) + shift
     proposition_at = np.full(len(tokens), -1, np.int32)
     proposition_at[predicate] = np.arange(len(predicate))
     parent = _ints(propositions.field("parent"))
-    head_tokens = _ints(heads) + shift[proposition][owners(first_head)]
+    head_tokens = _ints(heads) + shift[proposition][owners_of(first_head)]
     return View(
         Tokens(
             form=Strings.from_arrow(syntax.forms),
@@ -109,13 +109,13 @@ def view_of(records: pa.RecordBatch, syntax: Syntax, documents: Sequence[Documen
             head=syntax.head,
             start=_ints(tokens.field("start")),
             end=_ints(tokens.field("end")),
-            sentence=owners(first_token),
+            sentence=owners_of(first_token),
             proposition=proposition_at,
         ),
         Sentences(
             first_token=first_token,
             first_proposition=first_proposition,
-            document=owners(first_sentence),
+            document=owners_of(first_sentence),
             section=Strings.from_arrow(records["section"]),
         ),
         Propositions(
@@ -151,11 +151,6 @@ def unnest(lists: pa.ListArray) -> tuple[Ints, pa.Array]:
     """Where each list starts among all their items, and those items."""
     offsets = lists.offsets.to_numpy()
     return offsets - offsets[0], lists.values[offsets[0] : offsets[-1]]
-
-
-def owners(first: np.ndarray) -> Ints:
-    """The run that each item is in, given where each run starts."""
-    return np.repeat(np.arange(len(first) - 1, dtype=np.int32), np.diff(first))
 
 
 def _ints(array: pa.Array) -> Ints:
