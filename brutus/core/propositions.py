@@ -1,6 +1,9 @@
-"""A verb with its arguments, as PropBank annotates them."""
+"""A predicate with its arguments, as PropBank annotates them."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["verb", "noun", "adjective"]
 
 AUXILIARY_ROLESETS = frozenset({"be.03", "become.03", "do.01", "get.24", "have.01", "have.02"})
 
@@ -16,11 +19,18 @@ class Argument:
 
 @dataclass(frozen=True, slots=True)
 class Proposition:
-    """A verb's position, its roleset such as `rise.01`, and its arguments from left to right."""
+    """A predicate's position, its roleset such as `rise.01`, and its arguments from left to right."""
 
     verb: int
     roleset: str
     arguments: tuple[Argument, ...] = ()
+    kind: Kind = "verb"
+
+
+def kind_of_tag(tag: str) -> Kind | None:
+    """The kind of predicate that a word with this Penn tag would be."""
+    kinds: dict[str, Kind] = {"VB": "verb", "NN": "noun", "JJ": "adjective"}
+    return kinds.get(tag[:2])
 
 
 def base_role(role: str) -> str:

@@ -1,6 +1,7 @@
 """A parsed sentence, the same whether it came from a treebank or from a parser."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from brutus.core.propositions import Proposition
@@ -29,9 +30,23 @@ class Sentence:
     indexed_categories: tuple[str, ...] | None = None  # per word, where the source has indices
     tree: Tree | None = None  # with no root wrapper, traces or function tags
     dependencies: DependencyTree | None = None
-    propositions: tuple[Proposition, ...] | None = None  # gold; None if never annotated
+    propositions: tuple[Proposition, ...] | None = None  # gold, of verbs; None if never annotated
     fragments: bool = False  # the derivation is pieces glued together
     id: str = ""
+    nonverbal: tuple[Proposition, ...] = ()  # gold, of nouns and adjectives; few corpora mark all
+
+    def with_propositions(self, propositions: Sequence[Proposition]) -> "Sentence":
+        """The sentence with these propositions, each in the field for its kind."""
+        return replace(
+            self,
+            propositions=tuple(p for p in propositions if p.kind == "verb"),
+            nonverbal=tuple(p for p in propositions if p.kind != "verb"),
+        )
+
+    @property
+    def all_propositions(self) -> list[Proposition]:
+        """Those of every kind, from left to right."""
+        return sorted([*(self.propositions or ()), *self.nonverbal], key=lambda p: p.verb)
 
     @property
     def views(self) -> frozenset[View]:

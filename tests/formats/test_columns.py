@@ -34,7 +34,7 @@ def read(reader, text, **options):
     return list(reader(text.splitlines(keepends=True), "f", **options))
 
 
-def test_gold_conll_keeps_main_verbs_and_drops_dsp():
+def test_gold_conll_keeps_main_verbs_apart_from_nouns_and_drops_dsp():
     [sentence] = read(read_gold_conll, GOLD)
     said = Argument("ARG1", 0, 1), Argument("ARG0", 1, 2), Argument("C-ARG1", 3, 6)
     assert sentence.id == "d.5"
@@ -43,6 +43,8 @@ def test_gold_conll_keeps_main_verbs_and_drops_dsp():
         Proposition(2, "say.01", said),
         Proposition(4, "break_up.08", (Argument("ARG1", 0, 1),)),
     )
+    assert sentence.nonverbal == (Proposition(0, "talk.01", kind="noun"),)
+    assert read(read_gold_conll, format_gold_conll(sentence)) == [sentence]
     [whole] = read(read_gold_conll, GOLD, auxiliaries=True)
     assert [proposition.verb for proposition in whole.propositions] == [2, 3, 4]
 

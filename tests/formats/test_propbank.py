@@ -95,7 +95,7 @@ def test_pointers_agree_with_the_published_skeletons(data):
     assert len(pointed & published) > 0.96 * len(published) > 300
 
 
-def example(text, arguments, name=""):
+def examples(text, arguments, name=""):
     elements = "".join(
         f'<arg n="{role}" f="">{words}</arg>'
         if role.isdigit()
@@ -112,7 +112,11 @@ def example(text, arguments, name=""):
         "drain.xml",
     )
     assert roleset[:5] == ("drain.01", "empty", ("drain",), {"ARG0": "drainer"}, {"ARG0": "pag"})
-    return [spelt(sentence.words, sentence.propositions[0]) for sentence in roleset.examples]
+    return roleset.examples
+
+
+def example(*parts):
+    return [spelt(sentence.words, *sentence.all_propositions) for sentence in examples(*parts)]
 
 
 def test_an_examples_traces_lead_to_their_antecedents():
@@ -136,10 +140,29 @@ def test_an_examples_link_gives_a_reference_and_its_modal_is_added():
     ]
 
 
+def test_an_examples_relative_pronoun_is_added():
+    assert example("Pumps, which drained it", {"0": "Pumps", "1": "it"}) == [
+        [("ARG0", "Pumps"), ("R-ARG0", "which"), ("ARG1", "it")]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "kind"),
+    [
+        ("a drain on funds", "", "noun"),
+        ("Wars drain on funds", "", "verb"),
+        ("One more drain on funds", "drain-n", "noun"),
+    ],
+)
+def test_an_example_is_of_a_noun_by_its_name_or_its_context(text, name, kind):
+    [sentence] = examples(text, {"1": "on funds"}, name)
+    assert [proposition.kind for proposition in sentence.all_propositions] == [kind]
+    assert bool(sentence.propositions) == (kind == "verb")
+
+
 @pytest.mark.parametrize(
     ("text", "arguments"),
     [
-        ("a drain on funds", {"1": "on funds"}),
         ("They drained the fen.", {"1": "the bog"}),
         ("The old fen-1 was drained *-1", {"1": "*-1"}),
         ("a pump which drained it", {"0": "which"}),

@@ -13,7 +13,7 @@ from brutus.core.sentences import Sentence
 from brutus.core.trees import Span
 from brutus.formats.parses.alignment import spelling
 from brutus.formats.parses.escapes import unescape_word
-from brutus.text.splitting import as_one_sentence
+from brutus.text.splitting import split_document
 
 LINK = "LINK"  # a pseudo-argument such as `which -> the ship`
 
@@ -72,7 +72,8 @@ class _Example:
             text = _blank(_blank(text, mark.start(), start), end, mark.end())
         if re.search(r"[*\[\]]|\s-\d\b", text):
             raise _UnsureError
-        spans = as_one_sentence(text).words
+        [split] = split_document(text, presplit=True)
+        spans = list(zip(split.start.tolist(), split.end.tolist(), strict=True))
         self.words = tuple(text[start:end] for start, end in spans)
         self._keys = [spelling([word]) for word in self.words]
 
@@ -107,7 +108,8 @@ class _Example:
         # An understood subject that is no argument itself may be raised, or may be left out.
         if links or not placed or len(set(covered)) < len(covered) or set(subjects) - set(spans):
             raise _UnsureError
-        placed = sorted(placed + self._unmarked(covered), key=lambda argument: argument.start)
+        placed += self._unmarked(covered) + self._unmarked_relatives(placed, covered)
+        placed.sort(key=lambda argument: argument.start)
         roles = [argument.role for argument in placed]
         return tuple(
             Argument(f"C-{a.role}", a.start, a.end)
@@ -208,6 +210,18 @@ class _Example:
             if word.lastgroup and position not in covered:
                 arguments.append(Argument(f"ARGM-{word.lastgroup}", position, position + 1))
         return arguments
+
+    def _unmarked_relatives(
+        self, placed: Sequence[Argument], covered: Sequence[int]
+    ) -> list[Argument]:
+        """The "who" of "people who buy", which older examples do not list either."""
+        return [
+            Argument(f"R-{argument.role}", position, position + 1)
+            for argument in placed
+            if is_core(argument.role) and argument.end < self.verb
+            for position in [argument.end + (self.words[argument.end] == ",")]
+            if position not in covered and self.words[position] in ("who", "whom", "which", "that")
+        ]
 
     def _is_phrase(self, position: int) -> bool:
         before = self.words[position - 1] if position else ""

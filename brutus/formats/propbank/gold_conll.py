@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from brutus.core.errors import InputError
-from brutus.core.propositions import AUXILIARY_ROLESETS, Argument, Proposition
+from brutus.core.propositions import AUXILIARY_ROLESETS, Argument, Proposition, kind_of_tag
 from brutus.core.sentences import Sentence
 from brutus.core.trees import Tree
 from brutus.formats.parses.columns import (
@@ -20,13 +20,14 @@ from brutus.formats.parses.penn import ROOT_LABELS, UNNAMED
 
 _DOCUMENT, _SENTENCE, _TOKEN, _WORD, _TAG, _TREE, _FRAME_FILE, _ROLESET, _ROLES = range(9)
 _CELL = re.compile(r"[^ \t]+")  # a word may hold a no-break space
+_TAGS = {"verb": "VB", "noun": "NN", "adjective": "JJ"}  # for a sentence with none of its own
 _UNANNOTATED = "_"  # as frame file, our mark for a sentence whose verbs nobody has labelled
 
 
 def locate_gold_conll(
     lines: Iterable[str], source: str, auxiliaries: bool = False
 ) -> Iterator[tuple[int, Sentence | InputError]]:
-    """Each sentence's first line, and the sentence with its tree and its verbs' propositions."""
+    """Each sentence's first line, and the sentence with its tree and its propositions."""
     for line, block in read_blocks(lines):
         numbers = [number for number, text in enumerate(block, line) if not text.startswith("#")]
         if not numbers:
@@ -67,7 +68,8 @@ def format_gold_conll(sentence: Sentence) -> str:
     """The sentence's rows and the blank line after them."""
     length = len(sentence.words)
     document, index = split_id(sentence.id or "-")
-    propositions = sorted(sentence.propositions or (), key=lambda proposition: proposition.verb)
+    propositions = sentence.all_propositions
+    tags = {proposition.verb: _TAGS[proposition.kind] for proposition in propositions}
     rolesets = {proposition.verb: proposition.roleset for proposition in propositions}
     no_frame = _UNANNOTATED if sentence.propositions is None else "-"
     columns = [
@@ -75,7 +77,7 @@ def format_gold_conll(sentence: Sentence) -> str:
         [str(index)] * length,
         [str(token) for token in range(length)],
         [escape_word(word) for word in sentence.words],
-        sentence.tags or ["VB" if token in rolesets else "XX" for token in range(length)],
+        sentence.tags or [tags.get(token, "XX") for token in range(length)],
         _tree_cells(sentence.tree) if sentence.tree else ["-"] * length,
         [rolesets.get(token, no_frame).partition(".")[0] for token in range(length)],
         [rolesets.get(token, "-") for token in range(length)],
@@ -106,18 +108,19 @@ def _sentence(rows: list[list[str]]) -> Sentence:
         found = len(columns) - _ROLES
         raise RowError(0, f"{len(predicates)} rows have a roleset, but {found} columns have roles")
     tags = columns[_TAG]
-    propositions = tuple(
-        Proposition(verb, rows[verb][_ROLESET], _arguments(cells, verb))
+    propositions = [
+        Proposition(verb, rows[verb][_ROLESET], _arguments(cells, verb), kind)
         for verb, cells in zip(predicates, columns[_ROLES:], strict=True)
-        if tags[verb].startswith("VB")
-    )
-    return Sentence(
+        if (kind := kind_of_tag(tags[verb]))
+    ]
+    sentence = Sentence(
         words=tuple(map(unescape_word, columns[_WORD])),
         tags=tags,
         tree=_tree(columns[_TREE], tags),
-        propositions=None if set(columns[_FRAME_FILE]) == {_UNANNOTATED} else propositions,
         id=sentence_id(rows[0][_DOCUMENT], int(rows[0][_SENTENCE])),
     )
+    is_annotated = set(columns[_FRAME_FILE]) != {_UNANNOTATED}
+    return sentence.with_propositions(propositions) if is_annotated else sentence
 
 
 def _arguments(cells: Sequence[str], verb: int) -> tuple[Argument, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from brutus.core.errors import InputError
-from brutus.core.propositions import Argument, Proposition
+from brutus.core.propositions import Argument, Proposition, kind_of_tag
 from brutus.core.trees import Span
 from brutus.formats.parses.penn import EMPTY, Node
 
@@ -45,7 +45,7 @@ def read_propbank(lines: Iterable[str], source: str) -> Iterator[Instance | Inpu
 
 
 def resolve(instances: Iterable[Instance], raw: Node) -> tuple[Proposition, ...]:
-    """The propositions of a tree's verbs, with spans over its words as CoNLL-2005 has them."""
+    """The propositions of a tree, with spans over its words as CoNLL-2005 has them."""
     tree = _IndexedTree(raw)
     propositions: dict[int, Proposition] = {}
     for instance in instances:
@@ -55,9 +55,9 @@ def resolve(instances: Iterable[Instance], raw: Node) -> tuple[Proposition, ...]
         except LookupError as error:
             cause = f"{error.args[0]}; these labels may be for another release of the treebank"
             raise InputError(instance.source, instance.line, cause) from error
-        if verb.label.startswith("VB"):
+        if kind := kind_of_tag(verb.label):
             position = tree.spans[verb][0]
-            propositions[position] = Proposition(position, instance.roleset, arguments)
+            propositions[position] = Proposition(position, instance.roleset, arguments, kind)
     return tuple(propositions[position] for position in sorted(propositions))
 
 
@@ -149,7 +149,7 @@ def _beside(verb: Node, node: Node, tree: _IndexedTree) -> set[int]:
 
 
 def _runs(words: Sequence[int], tags: Sequence[str]) -> list[Span]:
-    """The stretches of adjacent words that hold more than punctuation."""
+    """The runs of adjacent words that hold more than punctuation."""
     runs: list[Span] = []
     for word in words:
         start = runs.pop()[0] if runs and runs[-1][1] == word else word

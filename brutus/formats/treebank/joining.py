@@ -124,11 +124,11 @@ class _Roles:
             return joined
         if isinstance(found, InputError):
             return found
-        return joined._replace(sentence=replace(sentence, propositions=found))
+        return joined._replace(sentence=sentence.with_propositions(found))
 
     def _from_skeleton(
         self, file: File, index: int, joined: Joined
-    ) -> tuple[Proposition, ...] | InputError:
+    ) -> Sequence[Proposition] | InputError:
         if file.uri not in self._skeletons:
             located = locate_gold_conll(read_lines(file), file.uri, auxiliaries=True)
             self._skeletons = {file.uri: list(located)}
@@ -137,7 +137,7 @@ class _Roles:
                 return skeleton
             if split_id(skeleton.id)[1] == index:
                 mismatch = _length_mismatch(joined, skeleton, file.uri, line)
-                return mismatch or skeleton.propositions or ()
+                return mismatch or skeleton.all_propositions
         return InputError(
             joined.source, joined.line, f"{file.uri} has no sentence {index} in place"
         )
@@ -214,11 +214,12 @@ def _without_markup(joined: Joined) -> Joined:
     def move(proposition: Proposition) -> Proposition:
         spans = (Argument(a.role, moved[a.start], moved[a.end]) for a in proposition.arguments)
         arguments = tuple(span for span in spans if span.start < span.end)
-        return Proposition(moved[proposition.verb], proposition.roleset, arguments)
+        return replace(proposition, verb=moved[proposition.verb], arguments=arguments)
 
     propositions = joined.sentence.propositions
     sentence = replace(
         sentence_of(raw, joined.sentence.id),
         propositions=propositions and tuple(map(move, propositions)),
+        nonverbal=tuple(map(move, joined.sentence.nonverbal)),
     )
     return joined._replace(sentence=sentence, raw=raw)
