@@ -12,11 +12,11 @@ from pathlib import Path
 import msgspec
 import torch
 
+from brutus.core.errors import InputError
 from brutus.core.propositions import AUXILIARY_ROLESETS
 from brutus.core.settings.parsing import NetworkSettings, Passes, TeacherSettings
 from brutus.formats.propbank.frames import read_all_frames
 from brutus.formats.propbank.gold_conll import read_gold_conll, without_auxiliaries
-from brutus.formats.treebank.files import or_raise
 from brutus.parser.inputs import is_parsable
 from brutus.parser.vocabulary import Vocabulary
 from brutus.text.spelling import plain
@@ -180,8 +180,10 @@ def _filled(path: Path, filler: SkeletonFiller, copies: int) -> Iterator[Example
     """Borrowed words say nothing of tags or of predicates, so only brackets and roles are kept."""
     rng = random.Random(path.name)
     with (gzip if path.suffix == ".gz" else lzma).open(path, "rt", encoding="utf-8") as lines:
-        for skeleton in or_raise(read_gold_conll(lines, str(path), auxiliaries=True)):
-            if skeleton.tree and without_auxiliaries(skeleton).all_propositions:
+        for skeleton in read_gold_conll(lines, str(path), auxiliaries=True):
+            if isinstance(skeleton, InputError):  # a few are malformed as published
+                log.info("left out: %s", skeleton)
+            elif skeleton.tree and without_auxiliaries(skeleton).all_propositions:
                 for sentence in filler.fill(skeleton, copies, rng):
                     yield without_closing_commas(
                         _keeping(example_of(without_auxiliaries(sentence)))
