@@ -19,6 +19,8 @@ from pathlib import Path
 import pyphen
 
 import brutus
+from brutus.core.documents import Document
+from brutus.core.sentences import Sentence
 from brutus.text.language import is_foreign
 from brutus.text.splitting import split_document
 
@@ -88,7 +90,9 @@ def sentences(text: str) -> list[tuple[str, ...]]:
 
 def propositions(found: Iterable[tuple[str, ...]]) -> set[object]:
     """Each is its roleset, polarity and arguments, with white space left out of their words."""
-    results = brutus.load().pipe({"tokens": list(words)} for words in found)
+    results = brutus.load().pipe(
+        Document("", 0, "", " ".join(words), sentence=Sentence(words)) for words in found
+    )
     return {
         (
             each.roleset,

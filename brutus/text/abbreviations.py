@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 
 from brutus.text import lexicon, wordlists
+from brutus.text.dates import MONTHS
 
 _LISTED = wordlists.TITLES | wordlists.ABBREVIATIONS
-_TITLES = {title.lower() for title in wordlists.TITLES} | {"e.g", "i.e", "eg", "ie"}
+_TITLES = {title.lower() for title in wordlists.TITLES} | {"e.g", "i.e", "eg", "ie", "p.s"}
 _CUT_TITLES = {
     title[:length] + ending
     for title in wordlists.FULL_TITLES
@@ -16,6 +17,7 @@ _CUT_TITLES = {
 _DOTTED = re.compile(r"[^\W\d_](?:\.[^\W\d_])+")
 _NO_VOWEL = re.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{2,5}")
 _TIMES = frozenset({"a.m", "p.m", "A.M", "P.M"})
+_WEEKDAYS = frozenset({"Mon", "Wed", "Sat", "Sun"})  # before a date
 _PLACES = frozenset({"U.S", "U.K", "U.N", "E.U", "U.S.A", "U.A.E", "U.S.S.R"})
 _SHORTEST_CLAUSE = 5  # words before an abbreviation that ends it
 
@@ -27,6 +29,10 @@ def is_abbreviation(forms: Sequence[str], stop: int) -> bool:
         return True
     if word in wordlists.COUNTERS:
         return stop + 1 < len(forms) and forms[stop + 1][0].isdigit()
+    if word in _WEEKDAYS:
+        return any(
+            each[0].isdigit() or each.lower() in MONTHS for each in forms[stop + 1 : stop + 2]
+        )
     if word in wordlists.STATES:
         return stop > 1 and forms[stop - 2] in ",-"
     if len(word) == 1:
@@ -66,7 +72,7 @@ def begins_sentence(before: Sequence[str], ahead: Sequence[str]) -> bool:
     elif word == "St" or word in wordlists.AFTER_A_TIME:
         return False
     if lexicon.is_seldom_capitalised(following):
-        return ahead[1].islower()
+        return ahead[1].islower() or (ahead[1] == "," and following.endswith("ly"))
     may_be_initials = word.isupper() and word not in _PLACES
     return not (may_be_initials or lexicon.is_common_word(following)) and _opens_attribution(ahead)
 

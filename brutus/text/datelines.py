@@ -4,6 +4,7 @@ import re
 
 import regex
 
+from brutus.text import lexicon
 from brutus.text.wordlists import AGENCIES
 
 _MONTH = r"(?i:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\p{L}{0,6}\.?"
@@ -33,4 +34,6 @@ def dateline_end(text: str, start: int, end: int) -> int | None:
     """Where the dateline ends, if the paragraph from `start` to `end` opens with one."""
     opening = text[start : min(end, start + _LONGEST)]
     found = _HINT.search(opening) and _DATELINE.match(opening)
-    return start + found.end() if found else None
+    if not found or (found[0][-1] == ":" and lexicon.is_common_word(found[0][:-1].split()[-1])):
+        return None  # a label, such as "UPDATE:"
+    return start + found.end()

@@ -10,6 +10,7 @@ from brutus.text.abbreviations import begins_sentence, is_abbreviation
 
 _CLOSERS = frozenset("\"')]}")
 _OPENERS = frozenset("\"'([{")
+_EMOTICONS = frozenset({"=)", "=(", "^_^", "<3"})
 _FOOTNOTE = re.compile(r"\[\d{1,3}\]")
 LOOKAHEAD = 16  # words after a stop that can bear on it
 _LONGEST_CLAUSE = 60  # words before a stop that are looked at
@@ -68,7 +69,7 @@ class Paragraphs(NamedTuple):
         while forms[opening] in _OPENERS and opening + 1 < min(limit, end + 4):
             opening += 1
         mark, following, closed = forms[stop], forms[opening], end > stop + 1
-        if following[0] in ".!?。,;:":
+        if following[0] in ".!?。,;:" or (opening + 1 == limit and following in _EMOTICONS):
             return False
         if short:
             if closed and forms[end - 1] == '"':
@@ -84,10 +85,14 @@ class Paragraphs(NamedTuple):
                 return False
             return not following[0].islower() or (not closed and forms[start][0].islower())
         if mark not in ".。" or (forms[stop - 1] == "." and not self.joined[stop]):
-            return following in wordlists.STARTERS  # an ellipsis
+            return _opens_sentence(following)  # after an ellipsis
         if following[0].islower():
             # Unless the writer uses no capitals, a short word here is an unlisted abbreviation.
-            return not closed and (forms[start][0].islower() or len(forms[stop - 1]) > 4)
+            last = forms[stop - 1]
+            is_word = len(last) > 4 or (
+                last.islower() and last not in wordlists.UNITS and lexicon.is_common_word(last)
+            )
+            return not closed and (forms[start][0].islower() or is_word)
         return not (closed and _is_bare_attribution(forms[end : min(end + 6, limit)]))
 
     def _is_glued(self, stop: int, opening: int) -> bool:
@@ -103,6 +108,10 @@ class Paragraphs(NamedTuple):
         if following.lower() in wordlists.ENDINGS or following == "Net":
             return False
         return not last.isupper() or (following.istitle() and lexicon.is_word_or_name(following))
+
+
+def _opens_sentence(word: str) -> bool:
+    return word in wordlists.STARTERS or (word.istitle() and lexicon.is_seldom_capitalised(word))
 
 
 def _is_attribution(ahead: Sequence[str]) -> bool:
