@@ -18,18 +18,13 @@ class NetworkSettings(Settings, frozen=True):
     epochs: Positive = 10
     batch_words: Count = 600
     encoder_rate: Positive = 2.5e-4
-    rate_decay: Positive = 1.0  # a layer's rate, as a share of that of the layer above
     head_rate: Positive = 2e-3
     dropout: Share = 0.1
-    pair_width: Count = 96  # of the vectors that score spans and arcs
-    role_width: Count = 128  # of the role tagger
-    role_layers: Count = 1  # of its BiLSTM
     seed: int = 0
 
 
 class ParserSettings(NetworkSettings, frozen=True):
     frozen_layers: Size = 0  # first layers left as they are, for speed
-    piece_layers: Count = 1  # first layers that see word pieces; the rest see words
 
 
 class TrainParserSettings(ParserSettings, frozen=True, kw_only=True):
@@ -45,32 +40,14 @@ class TrainParserSettings(ParserSettings, frozen=True, kw_only=True):
 
 
 class TeacherSettings(ParserSettings, frozen=True):
-    encoder: str = "FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b"
-    frozen_layers: Size = 2
-    piece_layers: Count = 4
-    batch_words: Count = 1000
+    encoder: str = "FacebookAI/roberta-base"
+    layers: Count | None = 9
+    frozen_layers: Size = 3
+    epochs: Positive = 1
+    batch_words: Count = 400
     encoder_rate: Positive = 1e-4
-    rate_decay: Positive = 0.9
-    head_rate: Positive = 1.2e-3
-    pair_width: Count = 192
-    role_width: Count = 256
-    role_layers: Count = 2
-
-
-class Passes(Settings, frozen=True):
-    """How often the teacher sees each corpus, over all its epochs."""
-
-    ewt: Size = 10
-    masc: Size = 6
-    frame_examples: Size = 4
-    qanom: Size = 2
-    masc_entities: Size = 2
-    wikigold: Size = 5
-    wsj: Size = 3  # this and the rest are skeletons, with other words in each pass
-    broadcast: Size = 1
-    xinhua: Size = 1
-    lorelei: Size = 2
-    bolt: Size = 1
+    head_rate: Positive = 1.5e-3
+    dropout: Share = 0.05
 
 
 class StudentSettings(NetworkSettings, frozen=True):
@@ -85,7 +62,6 @@ class StudentSettings(NetworkSettings, frozen=True):
 class NewsSettings(Settings, frozen=True):
     """The stages of the `news` model, sized for two cores."""
 
-    passes: Passes = Passes()
     teacher: TeacherSettings = TeacherSettings()
     student: StudentSettings = StudentSettings()
     final_epochs: Positive = 0.6

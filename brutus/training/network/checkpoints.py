@@ -11,7 +11,7 @@ from brutus.core.settings.parsing import NetworkSettings, ParserSettings, Studen
 from brutus.parser.vocabulary import Vocabulary
 from brutus.training.network.network import Network
 
-CHECKPOINT_FORMAT_VERSION = 2
+CHECKPOINT_FORMAT_VERSION = 1
 
 
 def save_checkpoint(path: Path, **contents: Any) -> None:

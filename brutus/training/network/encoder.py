@@ -36,7 +36,7 @@ class PieceEncoder(_Embeddings):
             Layer(pretrained, number, settings.dropout)
             for number in range(settings.layers or pretrained.layers)
         )
-        self.piece_layers = settings.piece_layers
+        self.piece_layers = max(1, settings.frozen_layers)
         if settings.frozen_layers:
             for module in (self.spellings, self.norm, *self.layers[: settings.frozen_layers]):
                 module.requires_grad_(False)
@@ -52,9 +52,9 @@ class PieceEncoder(_Embeddings):
             vectors = layer(vectors, distance, padding)
 
         place = torch.arange(word.max() + 1, device=rows.device)  # type: ignore[call-overload]
-        members = (word[:, None, :] == place[None, :, None]).float()
+        members = (word[:, None, :] == place[None, :, None]).to(vectors.dtype)
         sizes = members.sum(2, keepdim=True)
-        vectors = ((members / sizes.clamp(min=1)) @ vectors).float()
+        vectors = (members / sizes.clamp(min=1)) @ vectors
         distance, padding = one_hot_distances(place), _mask(sizes[:, :, 0] == 0)
         for layer in self.layers[self.piece_layers :]:
             vectors = layer(vectors, distance, padding)

@@ -10,23 +10,16 @@ from torch import Tensor
 
 from brutus.core.errors import ModelError
 
-_FILES = ["config.json", "model.safetensors", "tokenizer.json"]
-
 
 @cache
 def pretrained_folder(name: str) -> Path:
-    """`name` is a folder, or a model on Hugging Face, which `@REVISION` may follow."""
     if Path(name).is_dir():
         return Path(name)
+    files = ["config.json", "model.safetensors", "tokenizer.json"]
     try:
-        model, _, revision = name.partition("@")
-        return Path(snapshot_download(model, revision=revision or None, allow_patterns=_FILES))
+        return Path(snapshot_download(name, allow_patterns=files))
     except (OSError, ValueError) as error:
         raise ModelError(f"cannot fetch the model {name} from Hugging Face: {error}") from error
-
-
-def pretrained_files(name: str) -> list[Path]:
-    return [pretrained_folder(name) / file for file in _FILES]
 
 
 def tokenizer_file(name: str) -> Path:

@@ -1,106 +1,90 @@
-"""Examples as the network's targets, in batches."""
+"""Annotated sentences as the network's targets, in batches."""
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 
+import msgspec
 import numpy as np
 
+from brutus.core.sentences import Sentence
+from brutus.parser.brackets import labelled_spans
+from brutus.parser.inputs import is_parsable
+from brutus.parser.lemma_rules import lemma_rule
 from brutus.parser.vocabulary import OUTSIDE, Vocabulary
-from brutus.training.network.examples import (
-    NO,
-    PREDICATE_HEADS,
-    UNNAMED_OR_OTHER,
-    YES,
-    Example,
-)
 
 UNKNOWN = -1
-OUTSIDE_OR_OTHER = -2
-ENTITY_TYPES = ("other", "person", "organization", "place")
-_WORD_HEADS = ("tags", "supertags", "relations", "entity_tags")
+RECASED = 0.03  # the share of sentences shown in capitals, and again in title case, as headlines
 
 Reading = Callable[[Sequence[Sequence[str]]], np.ndarray]  # a method of `PieceReader`
-Item = TypeVar("Item")
 
 
-def collect_vocabulary(
-    examples: Iterable[Example], aliases: Mapping[str, Sequence[str]]
-) -> Vocabulary:
-    """Every label seen often enough to be learnt. `aliases` has the lemmas of rolesets."""
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    sentence: Sentence
+    all_verbs: bool = True  # a frame file's example labels one verb and ignores the others
+
+
+def learnable(lessons: Iterable[Lesson]) -> list[Lesson]:
+    return [lesson for lesson in lessons if is_parsable(lesson.sentence.words)]
+
+
+def _word_labels(sentence: Sentence) -> dict[str, Sequence[str]]:
+    rules = [
+        lemma_rule(word, lemma) if lemma else ""
+        for word, lemma in zip(sentence.words, sentence.lemmas or (), strict=False)
+    ]
+    return {
+        "tags": sentence.tags or (),
+        "lemma_rules": rules,
+        "supertags": sentence.derivation.leaves() if sentence.derivation else (),
+        "relations": sentence.dependencies.relations if sentence.dependencies else (),
+    }
+
+
+def collect_vocabulary(sentences: Iterable[Sentence]) -> Vocabulary:
+    """Every label seen often enough to be learnt."""
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for example in examples:
-        for head, labels in example.labels.items():
+    for sentence in sentences:
+        for head, labels in _word_labels(sentence).items():
             counts[head].update(filter(None, labels))
-        counts["brackets"].update(chain for _, _, chain in example.brackets)
-        for proposition in example.propositions:
+        counts["brackets"].update(labelled_spans(sentence.tree).values() if sentence.tree else ())
+        for proposition in sentence.propositions or ():
             counts["rolesets"][proposition.roleset] += 1
             counts["roles"].update(argument.role for argument in proposition.arguments)
 
     def common(head: str, default: str) -> list[str]:
-        total = counts[head].total()
-        least = min(4, 1 + total // 5000)
-        if head in ("roles", "brackets"):  # scored for many pairs, so a rare label costs more
-            least = max(least, total // 10_000)
+        least = 1 if head == "rolesets" else min(4, 1 + counts[head].total() // 5000)
         return sorted({default} | {label for label, n in counts[head].items() if n >= least})
 
-    rolesets = sorted({"be.01", *counts["rolesets"]})
     return Vocabulary(
         tags=common("tags", "NN"),
+        lemma_rules=common("lemma_rules", "keep||"),
         supertags=common("supertags", "N"),
         brackets=common("brackets", "S"),
         relations=common("relations", "dep"),
-        rolesets=rolesets,
-        role_tags=_bio_tags(common("roles", "ARG1")),
-        entity_tags=_bio_tags(ENTITY_TYPES) if counts["entity_tags"] else [],
-        roleset_lemmas=[roleset_lemmas(roleset, aliases) for roleset in rolesets],
+        rolesets=common("rolesets", "be.01"),
+        role_tags=[OUTSIDE, *(f"{b}-{role}" for role in common("roles", "ARG1") for b in "BI")],
     )
 
 
-def roleset_lemmas(roleset: str, aliases: Mapping[str, Sequence[str]]) -> list[str]:
-    """`take` for `take_over.01`, and `takeover` too if that is an alias."""
-    names = roleset.partition(".")[0], *aliases.get(roleset, ())
-    return sorted({name.partition("_")[0] for name in names})
-
-
-def _bio_tags(labels: Iterable[str]) -> list[str]:
-    return [OUTSIDE, *(f"{part}-{label}" for label in labels for part in "BI")]
-
-
-class Senses:
-    """Which rolesets a lemma may have. The network only ever chooses among those."""
-
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._count = len(vocabulary.rolesets)
-        self.of_lemma: dict[str, list[int]] = {}
-        for roleset, lemmas in enumerate(vocabulary.roleset_lemmas):
-            for lemma in lemmas:
-                self.of_lemma.setdefault(lemma, []).append(roleset)
-
-    def candidates(self, lemmas: Sequence[Sequence[str]]) -> np.ndarray:
-        """[predicates, rolesets], given each predicate's possible lemmas."""
-        allowed = np.zeros((len(lemmas), self._count), np.bool_)
-        for row, own in zip(allowed, lemmas, strict=True):
-            for lemma in own:
-                row[self.of_lemma.get(lemma, [])] = True
-        return allowed
+def verbs_of(vocabulary: Vocabulary) -> tuple[dict[str, int], list[int]]:
+    """A number for each verb, and that of each roleset's verb."""
+    verbs = [roleset.split(".")[0].split("_")[0] for roleset in vocabulary.rolesets]
+    numbers = {verb: number for number, verb in enumerate(dict.fromkeys(verbs))}
+    return numbers, [numbers[verb] for verb in verbs]
 
 
 def group_by_length(
-    items: Iterable[Item], size: Callable[[Item], tuple[int, int]], words: int, rng: random.Random
-) -> list[list[Item]]:
-    """Shuffled batches of about `words` words, with little padding.
-
-    `size` gives an item's number of words, and its number of word pieces.
-    """
-    batches: list[list[Item]] = []
-    for (length, _), _, item in sorted(
-        ((size(item), rng.random(), item) for item in items), key=lambda entry: entry[:2]
-    ):
-        if not batches or (len(batches[-1]) + 1) * (length + 2) > words:
+    lessons: Sequence[Lesson], words: int, rng: random.Random
+) -> list[list[Lesson]]:
+    """Shuffled batches of about `words` words, each of like lengths so that little is padding."""
+    batches: list[list[Lesson]] = [[]]
+    for lesson in sorted(lessons, key=lambda one: len(one.sentence.words) + rng.random() * 1.5):
+        if batches[-1] and (len(batches[-1]) + 1) * (len(lesson.sentence.words) + 2) > words:
             batches.append([])
-        batches[-1].append(item)
+        batches[-1].append(lesson)
     rng.shuffle(batches)
     return batches
 
@@ -109,52 +93,54 @@ class Targets:
     """Builds a batch's input and what each head should answer; `UNKNOWN` where nobody knows."""
 
     def __init__(self, vocabulary: Vocabulary, read: Reading) -> None:
-        self._read, self._senses = read, Senses(vocabulary)
-        self._lemmas = vocabulary.roleset_lemmas
+        self._read = read
         self._numbers = {
-            head: defaultdict(lambda: UNKNOWN, {x: n for n, x in enumerate(labels)})
-            for head in (*_WORD_HEADS, "brackets", "rolesets", "role_tags")
-            for labels in [getattr(vocabulary, head)]
+            head: defaultdict(lambda: UNKNOWN, {label: n for n, label in enumerate(labels)})
+            for head, labels in msgspec.structs.asdict(vocabulary).items()
         }
-        self._numbers["entity_tags"][UNNAMED_OR_OTHER] = OUTSIDE_OR_OTHER
-        for head in PREDICATE_HEADS.values():
-            self._numbers[head] = defaultdict(lambda: UNKNOWN, {NO: 0, YES: 1})
 
-    def of(self, examples: Sequence[Example]) -> dict[str, np.ndarray]:
-        lengths = np.array([len(example.words) for example in examples])
-        shape = len(examples), lengths.max()
-        inputs = self._read([example.words for example in examples])
-        answers = self._words_and_spans(examples, shape) | self._roles(examples, shape[1])
+    def of(self, lessons: Sequence[Lesson], rng: random.Random) -> dict[str, np.ndarray]:
+        sentences = []
+        for lesson in lessons:
+            sentence, words = lesson.sentence, recased(lesson.sentence.words, rng)
+            same = words == sentence.words
+            sentences.append(sentence if same else replace(sentence, words=words, lemmas=None))
+        lengths = np.array([len(sentence.words) for sentence in sentences])
+        shape = len(sentences), lengths.max()
+        inputs = self._read([sentence.words for sentence in sentences])
+        answers = self._syntax(sentences, shape) | self._roles(lessons, shape)
         return answers | {"inputs": inputs, "lengths": lengths}
 
-    def _words_and_spans(
-        self, examples: Sequence[Example], shape: tuple[int, int]
-    ) -> dict[str, np.ndarray]:
-        heads = (*_WORD_HEADS, *PREDICATE_HEADS.values(), "arcs")
+    def _syntax(self, sentences: list[Sentence], shape: tuple[int, int]) -> dict[str, np.ndarray]:
+        heads = ("tags", "lemma_rules", "supertags", "relations", "arcs")
         arrays = {head: np.full(shape, UNKNOWN) for head in heads}
         spans = np.full((*shape, shape[1]), UNKNOWN)
         brackets = spans.copy()
-        for row, example in enumerate(examples):
-            length = len(example.words)
-            for head, labels in example.labels.items():
-                arrays[head][row, :length] = [self._numbers[head][label] for label in labels]
-            if example.heads:
-                arrays["arcs"][row, :length] = np.add(example.heads, 1)
-            if example.brackets:
+        for row, sentence in enumerate(sentences):
+            length = len(sentence.words)
+            for head, labels in _word_labels(sentence).items():
+                arrays[head][row, : len(labels)] = [self._numbers[head][one] for one in labels]
+            if sentence.dependencies:
+                arrays["arcs"][row, :length] = np.add(sentence.dependencies.heads, 1)
+            if sentence.tree:
                 spans[row][np.triu_indices(length)] = 0
-            for start, end, chain in example.brackets:
-                spans[row, start, end - 1] = 1
-                brackets[row, start, end - 1] = self._numbers["brackets"][chain]
-        arrays["relations"][arrays["arcs"] == UNKNOWN] = UNKNOWN
+                for (start, end), chain in labelled_spans(sentence.tree).items():
+                    spans[row, start, end - 1] = 1
+                    brackets[row, start, end - 1] = self._numbers["brackets"][chain]
         return arrays | {"spans": spans, "brackets": brackets}
 
-    def _roles(self, examples: Sequence[Example], width: int) -> dict[str, np.ndarray]:
+    def _roles(self, lessons: Sequence[Lesson], shape: tuple[int, int]) -> dict[str, np.ndarray]:
+        verbs = np.full(shape, UNKNOWN)
         places, rolesets, role_tags = [], [], []
         number = self._numbers["role_tags"]
-        for row, example in enumerate(examples):
-            for proposition in example.propositions:
-                tags = np.full(width, UNKNOWN)
-                tags[: len(example.words)] = number[OUTSIDE]
+        for row, lesson in enumerate(lessons):
+            sentence, length = lesson.sentence, len(lesson.sentence.words)
+            if lesson.all_verbs and sentence.propositions is not None:
+                verbs[row, :length] = 0
+            for proposition in sentence.propositions or ():
+                verbs[row, proposition.verb] = 1
+                tags = np.full(shape[1], UNKNOWN)
+                tags[:length] = number[OUTSIDE]
                 for argument in proposition.arguments:
                     tags[argument.start : argument.end] = number[f"I-{argument.role}"]
                     tags[argument.start] = number[f"B-{argument.role}"]
@@ -162,8 +148,14 @@ class Targets:
                 rolesets.append(self._numbers["rolesets"][proposition.roleset])
                 role_tags.append(tags)
         return {
-            "predicates": np.array(places, np.int64).reshape(-1, 2),
+            "verbs": verbs,
+            "verb_places": np.array(places, np.int64).reshape(-1, 2),
             "rolesets": np.array(rolesets, np.int64),
-            "candidates": self._senses.candidates([self._lemmas[number] for number in rolesets]),
             "role_tags": np.array(role_tags, np.int64),
         }
+
+
+def recased(words: tuple[str, ...], rng: random.Random) -> tuple[str, ...]:
+    if (draw := rng.random()) >= 2 * RECASED:
+        return words
+    return tuple(word.upper() if draw < RECASED else word[:1].upper() + word[1:] for word in words)
