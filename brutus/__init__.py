@@ -24,6 +24,7 @@ if TYPE_CHECKING:
         Speaker,
         Token,
     )
+    from brutus.api.tables import read_table
 
 # ONNX Runtime queues telemetry unless this is set before it is imported. Every process that runs
 # our code, a pool's worker and a Spark executor too, comes through here first.
@@ -48,9 +49,10 @@ __all__ = [
     "Token",
     "load",
     "read",
+    "read_table",
 ]
 
-_MODULES = {"Labeler": "labeler", "load": "labeler", "read": "reading"}
+_MODULES = {"Labeler": "labeler", "load": "labeler", "read": "reading", "read_table": "tables"}
 
 
 def __getattr__(name: str) -> Any:

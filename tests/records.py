@@ -84,3 +84,38 @@ def denial(**fields):
         verb(4, "sink.01", argument("ARG0", 0, 3, heads=[0, 2]), argument("ARG1", 5, 7), parent=3),
         **fields,
     )
+
+
+def mention(text, token, name):
+    """A person's name of one token, at the start of the document."""
+    span = {"token_start": token, "token_end": token + 1, "start": 0, "end": len(text)}
+    return span | {"text": text, "kind": "name", "type": "person", "name": name, "confidence": 0.9}
+
+
+def refusal(**fields):
+    """A sentence with every field that the discourse step fills."""
+    agent = argument("ARG0", 0, 1, names=["Ana Ortiz"], confidence=0.95)
+    return record(
+        "Ortiz refused to meet Moscow and Kremlin on Monday , aides said .",
+        verb(1, "refuse.01", dict(agent), factuality="asserted"),
+        verb(
+            3,
+            "meet.03",
+            agent,
+            argument("ARG1", 4, 7, heads=[4, 6], names=["Moscow", "Kremlin"], confidence=0.7),
+            argument("ARGM-TMP", 7, 9, names=[], preposition="on", confidence=0.4),
+            parent=1,
+            factuality="denied",
+            cue=1,
+            speaker={"start": 53, "end": 58, "text": "aides", "name": "Kremlin"},
+            event_date="2024-03-04",
+        ),
+        **{"mentions": [mention("Ortiz", 0, "Ana Ortiz")]} | fields,
+    )
+
+
+def story(text, doc_index, **fields):
+    """The records of a document, with a sentence for each line and a proposition in each."""
+    about = {"doc_index": doc_index, "doc_id": f"d{doc_index}"} | fields
+    lines = enumerate(text.splitlines())
+    return [record(line, verb(0, "say.01"), sentence=number, **about) for number, line in lines]

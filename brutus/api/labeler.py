@@ -1,29 +1,38 @@
 """Labeling from Python."""
 
+from __future__ import annotations
+
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import count
 from os import PathLike
-from typing import Any, SupportsIndex
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 import msgspec
 import numpy as np
 import pyarrow as pa
 
 from brutus.api.results import Sentence, Sentences
-from brutus.core.documents import Document, Entry
+from brutus.api.tables import Articles
+from brutus.core.documents import IN_MEMORY, Document, Entry, Reject
 from brutus.core.errors import InputError
-from brutus.formats.documents.fields import default_id, text_document, token_document
+from brutus.formats.documents.fields import default_id, in_memory, text_document, token_document
+from brutus.formats.output.aliases import AliasSource
 from brutus.formats.output.allennlp import allennlp_result
+from brutus.formats.output.refining import Refiner
+from brutus.formats.output.reprints import without_reprints
+from brutus.formats.output.table import Layout, TableName
 from brutus.model.folder import load_model
 from brutus.model.model import Model
 from brutus.pipeline.labelled import Labelled
 from brutus.pipeline.pool import label_in_pool
 from brutus.pipeline.stream import label_entries
 
-SOURCE = "<python>"
+if TYPE_CHECKING:
+    import pandas as pd
 
 
-def load(model: str | PathLike[str] | None = None) -> "Labeler":
+def load(model: str | PathLike[str] | None = None) -> Labeler:
     """A labeler with a bundled model (`news` or `ccg`), or with the one in a folder or at a URI.
 
     With none named, text gets `news` and derivations get `ccg`, as on the command line.
@@ -54,7 +63,7 @@ class Labeler:
                 "split it into words, or pass it to label() or predict()"
             )
         verbs = None if predicates is None else [verb.__index__() for verb in predicates]
-        entry = token_document(SOURCE, 0, default_id(SOURCE, 0), list(tokens), verbs)
+        entry = token_document(IN_MEMORY, 0, default_id(IN_MEMORY, 0), list(tokens), verbs)
         return next(self._label([entry], presplit=True, workers=1))[0]
 
     def pipe(
@@ -67,9 +76,37 @@ class Labeler:
         if isinstance(texts, str | Document):
             raise TypeError("pipe() expects many texts but got one; pass it to label()")
         if isinstance(texts, Mapping) or hasattr(texts, "columns"):
-            raise TypeError("pipe() expects texts but got a table; pass its column of text")
+            raise TypeError("pipe() expects texts but got a table; pass it to label_table()")
         entries = (_entry(text, index) for index, text in enumerate(texts))
         return self._label(entries, presplit, workers)
+
+    def label_table(
+        self,
+        articles: pd.DataFrame,
+        text: Hashable = "text",
+        *,
+        id: Hashable | None = None,
+        date: Hashable | None = None,
+        keep: str | Sequence[Hashable] | None = None,
+        table: TableName = "propositions",
+        aliases: AliasSource | None = None,
+        dedupe: bool = False,
+        min_confidence: float | None = None,
+        presplit: bool = False,
+        workers: int = 1,
+    ) -> pd.DataFrame:
+        """The table of `brutus export` for a DataFrame with a row per document.
+
+        `id` and `date` are by default the columns of those names, and `keep` is all the columns.
+        """
+        given = Articles(articles, text, id, date, keep)
+        layout, refiner = Layout(table), Refiner(aliases, min_confidence, table)
+        entries: Iterable[Entry] = map(_entry, given.documents(), count())
+        labelled = self._batches(
+            without_reprints(entries) if dedupe else entries, presplit, workers
+        )
+        rows = layout.batches(refiner.batches(map(_whole, labelled)))
+        return given.beside(pa.Table.from_batches(rows, layout.schema))
 
     def predict(self, sentence: str) -> dict[str, Any]:
         """One sentence's `words` and `verbs`, as AllenNLP's predictor gave them."""
@@ -96,21 +133,24 @@ class Labeler:
                 waiting.append(entry)
                 yield entry
 
+        for batch in self._batches(noted(), presplit, workers):
+            taken = batch.documents + len(batch.rejects)
+            yield from _per_entry(batch, [waiting.popleft() for _ in range(taken)])
+
+    def _batches(
+        self, entries: Iterable[Entry], presplit: bool, workers: int
+    ) -> Iterator[Labelled]:
         if workers == 1:
-            batches = label_entries(noted(), self._model, presplit)
-        else:
-            folder = str(self._model.folder) if self._model else None
-            batches = label_in_pool(noted(), folder, presplit, workers=workers)
-        for batch in batches:
-            count = batch.documents + len(batch.rejects)
-            yield from _per_entry(batch, [waiting.popleft() for _ in range(count)])
+            return label_entries(entries, self._model, presplit)
+        folder = str(self._model.folder) if self._model else None
+        return label_in_pool(entries, folder, presplit, workers=workers)
 
 
 def _entry(text: object, index: int) -> Entry:
     if isinstance(text, Document):
-        return text
+        return in_memory(text, index) if text.source == IN_MEMORY else text
     if isinstance(text, str):
-        return text_document(SOURCE, index, default_id(SOURCE, index), text)
+        return text_document(IN_MEMORY, index, default_id(IN_MEMORY, index), text)
     if isinstance(text, list | tuple):
         raise TypeError(
             "expected a string but got a list; pass a sentence's tokens to label_tokens() or "
@@ -129,9 +169,19 @@ def _per_entry(batch: Labelled, entries: Sequence[Entry]) -> Iterator[Sentences]
     for entry in entries:
         key = entry.source, entry.index
         if reject := rejects.get(key):
-            raise InputError(default_id(*key), reject.line, reject.cause)
+            raise _error(reject)
         _, start, end = runs.popleft() if runs and runs[0][0] == key else (key, 0, 0)
         yield Sentences(records[start:end])
+
+
+def _whole(batch: Labelled) -> pa.RecordBatch:
+    if batch.rejects:
+        raise _error(batch.rejects[0])
+    return batch.records
+
+
+def _error(reject: Reject) -> InputError:
+    return InputError(default_id(reject.source, reject.index), reject.line, reject.cause)
 
 
 def _sentence_of(item: object) -> str:

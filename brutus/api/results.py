@@ -9,9 +9,13 @@ from typing import TYPE_CHECKING, Literal, overload
 import msgspec
 import pyarrow as pa
 
+from brutus.api.tables import to_pandas
 from brutus.core.records import RECORD
+from brutus.formats.output.aliases import AliasSource
 from brutus.formats.output.records import record_dicts
-from brutus.formats.output.table import proposition_table, table_schema
+from brutus.formats.output.refining import Refiner
+from brutus.formats.output.reprints import Reprints
+from brutus.formats.output.table import Layout, TableName, kept_fields
 from brutus.viewer.notebook import SHOWN, notebook_html
 from brutus.viewer.terminal import format_record
 
@@ -162,13 +166,24 @@ class Sentences(Sequence[Sentence]):
 
     def to_pandas(self) -> pd.DataFrame:
         """A row per sentence."""
-        return self._records.to_pandas(maps_as_pydicts="strict")
+        return to_pandas(self._records)
 
-    def proposition_table(self, text: bool = True) -> pa.Table:
-        """A row per proposition, as `brutus export` writes it."""
-        batches = self._records.combine_chunks().to_batches()
-        rows = [proposition_table(batch, text) for batch in batches]
-        return pa.Table.from_batches(rows, table_schema(text))
+    def proposition_table(
+        self,
+        text: bool = True,
+        *,
+        table: TableName = "propositions",
+        aliases: AliasSource | None = None,
+        dedupe: bool = False,
+        min_confidence: float | None = None,
+    ) -> pa.Table:
+        """The table that `brutus export` writes with the same options."""
+        refiner = Refiner(aliases, min_confidence, table)
+        records = self._records.combine_chunks().to_batches()
+        layout = Layout(table, text, kept_fields(records))
+        if dedupe:
+            records = Reprints(records).left_out_of(records)
+        return pa.Table.from_batches(layout.batches(refiner.batches(records)), layout.schema)
 
     @cached_property
     def _sentences(self) -> tuple[Sentence, ...]:

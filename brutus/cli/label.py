@@ -1,4 +1,4 @@
-"""Label text or parser output on this machine, and write the result to standard output.
+"""Label text or parser output on this machine, into any output format.
 
 A document that cannot be read is reported on standard error, the rest are still labelled, and
 the exit status is then 1.
@@ -9,25 +9,32 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator, Sequence
-from importlib.abc import MetaPathFinder
 from typing import TYPE_CHECKING
 
 from brutus import storage
-from brutus.cli.output import FORMATS, add_output_arguments, write_output
-from brutus.core.errors import InputError, SettingsError
+from brutus.cli.output import (
+    add_output_arguments,
+    add_refining_arguments,
+    check_output,
+    chosen_format,
+    open_output,
+    write_output,
+)
+from brutus.core.errors import BrutusError, InputError, SettingsError
 from brutus.core.settings.loading import load_settings
 from brutus.core.settings.reading import ReadSettings, add_read_arguments, read_flags
 
 if TYPE_CHECKING:
+    from brutus.formats.output.table import TableName
     from brutus.pipeline.labelled import Labelled
 
 EXAMPLES = """\
 examples:
   echo "Crews shut the roads." | brutus label
-  brutus label articles.jsonl --format csv > propositions.csv
-  brutus label archive/ --text-field body --keep desk --format jsonl > records.jsonl
-  brutus label sentences.txt --input-format lines --presplit --format allennlp > srl.json
-  brutus label article.txt --frames propbank-frames --format html > article.html"""
+  brutus label articles.jsonl --output propositions.csv
+  brutus label articles.jsonl --aliases actors.csv --dedupe --output articles.html
+  brutus label archive/ --text-field body --keep desk --output records.jsonl
+  brutus label sentences.txt --input-format lines --presplit --output srl.json"""
 
 _MOST_BYTES_COUNTED = 2**27  # beyond this, the progress bar's total is not worth a second read
 
@@ -49,34 +56,49 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--trees", metavar="URI", help="Penn trees of the input's derivations")
     parser.add_argument("--dependencies", metavar="URI", help="dependency parses of the same")
     add_read_arguments(parser)
-    add_output_arguments(parser, FORMATS, "text")
+    add_output_arguments(parser, "text")
+    add_refining_arguments(parser)
 
 
 def run(arguments: Namespace) -> int:
     settings = load_settings(ReadSettings, None, read_flags(arguments))
     if arguments.workers is not None and arguments.workers < 1:
         raise SettingsError("--workers must be 1 or more")
+    format = chosen_format(arguments, "text")
+    table: TableName = arguments.table or "propositions"
     uris = arguments.files or ["-"]
     files = [file for uri in uris if uri != "-" for file in _listed(uri)]
+    companions = arguments.trees, arguments.dependencies
+    others = [arguments.aliases, *companions, "/dev/stdin" if "-" in uris else None]
+    check_output(arguments.output, [*others, *(file.uri for file in files)])
+
+    from brutus.formats.documents.sources import read_uri
+    from brutus.formats.output.refining import Refiner
+    from brutus.formats.output.reprints import without_reprints
+    from brutus.formats.output.table import Layout
+    from brutus.pipeline.pool import label_in_pool
+
+    refiner = Refiner(arguments.aliases, arguments.min_confidence, table)
     if "-" in uris and sys.stdin.isatty():
         print("Type the text, then Ctrl-D on a line of its own.", file=sys.stderr)
-    counted = sys.stderr.isatty() and "-" not in uris
+    counted = sys.stderr.isatty() and "-" not in uris and not arguments.dedupe
     tally = _Tally(_count_entries(files, settings) if counted else None)
-    format = arguments.format or "text"
-    with _WithoutPandas():
-        from brutus.formats.documents.sources import read_uri
-        from brutus.pipeline.pool import label_in_pool
-
-        views = arguments.trees, arguments.dependencies
-        labelled = label_in_pool(
-            (entry for uri in uris for entry in read_uri(uri, settings, *views)),
-            arguments.model,
-            settings.presplit,
-            keep_parses=format == "html",
-            workers=arguments.workers,
-        )
-        batches = ((batch.records, batch.sentences) for batch in tally.follow(labelled))
-        write_output(batches, sys.stdout.buffer, format, arguments.text, arguments.frames)
+    entries = (entry for uri in uris for entry in read_uri(uri, settings, *companions))
+    labelled = label_in_pool(
+        without_reprints(entries) if arguments.dedupe else entries,
+        arguments.model,
+        settings.presplit,
+        keep_parses=format == "html",
+        workers=arguments.workers,
+    )
+    batches = ((refiner.refine(batch.records), batch.sentences) for batch in tally.follow(labelled))
+    with open_output(arguments.output) as stream:
+        layout = Layout(table, arguments.text, settings.keep)
+        write_output(batches, stream, format, layout, arguments.frames)
+        if arguments.output and tally.rejects and not tally.documents:
+            # A mistyped --text-field must not put an empty file in place of yesterday's result.
+            raise BrutusError(f"every document was rejected, so {arguments.output} was not written")
+    refiner.report()
     return tally.conclude()
 
 
@@ -98,20 +120,6 @@ def _count_entries(files: Sequence[storage.File], settings: ReadSettings) -> int
         with storage.open_read(file) as stream:
             count += sum(1 for _ in entry_sizes(stream, file.uri, settings))
     return count
-
-
-class _WithoutPandas(MetaPathFinder):
-    """Arrow imports pandas for its first array if it can, which would slow every start."""
-
-    def find_spec(self, name: str, path: object, target: object = None) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError("brutus label runs without pandas", name=name)
-
-    def __enter__(self) -> None:
-        sys.meta_path.insert(0, self)
-
-    def __exit__(self, *_: object) -> None:
-        sys.meta_path.remove(self)
 
 
 class _Tally:

@@ -24,7 +24,7 @@ COMMANDS = {
 EXAMPLES = """\
 examples:
   echo "Crews shut the roads." | brutus label
-  brutus label articles.jsonl --format csv > propositions.csv
+  brutus label articles.jsonl --output propositions.csv
   brutus submit label_corpus --input s3://news/2024 --output s3://news/labelled
   brutus export s3://news/labelled --output propositions.parquet
 

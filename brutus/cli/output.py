@@ -1,31 +1,55 @@
-"""The output formats that `brutus label` and `brutus export` share."""
+"""The output flags and formats that `brutus label` and `brutus export` share."""
 
 from __future__ import annotations
 
 import os
-from argparse import ArgumentParser
+import sys
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from itertools import chain, islice, zip_longest
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, BinaryIO
 
+from brutus import storage
 from brutus.core.errors import SettingsError
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
     from brutus.core.sentences import Sentence
+    from brutus.formats.output.table import Layout
 
-FORMATS = ("text", "jsonl", "csv", "allennlp", "conll05", "conllup", "html")
+SUFFIXES = {
+    ".txt": "text",
+    ".jsonl": "jsonl",
+    ".csv": "csv",
+    ".parquet": "parquet",
+    ".json": "allennlp",
+    ".props": "conll05",
+    ".conllup": "conllup",
+    ".html": "html",
+}
+FORMATS = tuple(SUFFIXES.values())
+TABLE_FORMATS = ("csv", "parquet")
 
 
-def add_output_arguments(parser: ArgumentParser, formats: Sequence[str], default: str) -> None:
+def add_output_arguments(parser: ArgumentParser, default: str) -> None:
     group = parser.add_argument_group("the output")
-    group.add_argument("--format", choices=formats, help=f"(default: {default})")
+    group.add_argument("--output", metavar="FILE", help="local or s3:// (default: stdout)")
+    group.add_argument(
+        "--format", choices=FORMATS, help=f"(default: by the suffix of --output, else {default})"
+    )
+    group.add_argument(
+        "--table",
+        choices=("propositions", "arguments"),
+        help="what a row of csv or parquet is (default: propositions)",
+    )
     group.add_argument(
         "--no-text",
         dest="text",
         action="store_false",
-        help="leave the documents' text out of the proposition table, and keep the head lemmas",
+        help="leave the documents' text out of the table, and keep the head lemmas and names",
     )
     group.add_argument(
         "--frames",
@@ -34,26 +58,79 @@ def add_output_arguments(parser: ArgumentParser, formats: Sequence[str], default
     )
 
 
+def add_refining_arguments(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("what is counted")
+    group.add_argument(
+        "--aliases",
+        metavar="FILE",
+        help="a spreadsheet with the columns alias and name, to merge names across documents",
+    )
+    group.add_argument(
+        "--dedupe",
+        action="store_true",
+        help="keep the earliest of stories that are nearly the same",
+    )
+    group.add_argument(
+        "--min-confidence",
+        type=float,
+        metavar="P",
+        help="drop the rows whose confidence is under P, such as 0.8, and doubtful modifiers",
+    )
+
+
+def chosen_format(arguments: Namespace, default: str) -> str:
+    """The format, once the flags are known to suit it."""
+    format: str = arguments.format or ("csv" if arguments.table else default)
+    if arguments.output and not arguments.format:
+        suffix = PurePath(arguments.output).suffix.lower()
+        if suffix not in SUFFIXES:
+            advice = f"pass --format, or end it with one of {' '.join(SUFFIXES)}"
+            raise SettingsError(f"--output {arguments.output}: {advice}")
+        format = SUFFIXES[suffix]
+    if format == "parquet" and not arguments.output and sys.stdout.isatty():
+        raise SettingsError("Parquet is not for a terminal; pass --output FILE.parquet")
+    if not arguments.text and format not in TABLE_FORMATS:
+        raise SettingsError(f"--no-text is for the proposition table; {format} is made of the text")
+    if arguments.table and format not in TABLE_FORMATS:
+        raise SettingsError(f"--table is for the formats csv and parquet, not {format}")
+    if arguments.frames and format not in ("text", "html"):
+        raise SettingsError(f"--frames glosses the formats text and html, not {format}")
+    return format
+
+
+def check_output(output: str | None, inputs: Iterable[str | None]) -> None:
+    """Refuse an `--output` that is a folder, or one of the inputs under any name."""
+    if not output:
+        return
+    target = storage.normalize(output)
+    if Path(target).is_dir():
+        raise SettingsError(f"--output {output} is a folder; name a file")
+    is_local_file = Path(target).exists()
+    for uri in map(storage.normalize, filter(None, inputs)):
+        if uri == target or (is_local_file and Path(uri).exists() and Path(uri).samefile(target)):
+            raise SettingsError(f"--output {output} is also an input; write it elsewhere")
+
+
+def open_output(output: str | None) -> AbstractContextManager[BinaryIO]:
+    return storage.open_write(output) if output else nullcontext(sys.stdout.buffer)
+
+
 def write_output(
     batches: Iterable[tuple[pa.RecordBatch, Sequence[Sentence]]],
     stream: BinaryIO,
     format: str,
-    text: bool,
-    frames: str | None,
+    layout: Layout,
+    frames: str | None = None,
 ) -> None:
     """Write batches of records, each with its parses if they were kept."""
-    from brutus.formats.output import allennlp, conll05, conllup, records, table
-    from brutus.viewer import glosses, page, terminal
+    from brutus.formats.output import allennlp, cells, conll05, conllup, records, table
+    from brutus.viewer import glosses, terminal
 
-    if not text and format not in ("csv", "parquet"):
-        raise SettingsError(f"--no-text is for the proposition table; {format} is made of the text")
-    if frames and format not in ("text", "html"):
-        raise SettingsError(f"--frames glosses the formats text and html, not {format}")
     meanings = glosses.Glosses(frames) if frames else None
     # A missing model or unreadable input shows with the first batch: write no header before it.
     rest = iter(batches)
     batches = chain(list(islice(rest, 1)), rest)
-    arrow = (batch for batch, _ in batches)
+    arrow = records.small_batches(batch for batch, _ in batches)
     rows = (row for batch in arrow for row in records.record_dicts(batch))
     match format:
         case "text":
@@ -62,9 +139,11 @@ def write_output(
         case "jsonl":
             records.write_jsonl(arrow, stream)
         case "csv":
-            table.write_table_csv(arrow, stream, text)
+            cells.write_csv(layout.batches(arrow), layout.schema, stream)
         case "parquet":
-            table.write_table_parquet(arrow, stream, text)
+            version = {"brutus.table_format": str(table.TABLE_FORMAT_VERSION)}
+            schema = layout.schema.with_metadata(version)
+            records.write_parquet(layout.batches(arrow), stream, schema)
         case "allennlp":
             allennlp.write_allennlp(rows, stream)
         case "conll05":
@@ -72,6 +151,8 @@ def write_output(
         case "conllup":
             conllup.write_conllup(rows, stream)
         case "html":
+            from brutus.viewer import page
+
             sentences = (
                 (row, parse.derivation if parse else None)
                 for batch, parses in batches

@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import pyarrow as pa
@@ -10,21 +10,25 @@ import pyarrow.compute as pc
 from pyspark import TaskContext
 from pyspark.sql import Column, DataFrame, functions
 from pyspark.sql.pandas.types import from_arrow_schema
-from pyspark.sql.types import NullType, StringType, StructField, StructType
+from pyspark.sql.types import MapType, NullType, StringType, StructField, StructType
 
 from brutus.core.documents import Document, Entry
 from brutus.core.errors import InputError, SettingsError
 from brutus.core.records import RECORD, REQUIRED_FIELDS
 from brutus.formats.documents.fields import default_id, text_document
+from brutus.formats.output.aliases import AliasSource
 from brutus.formats.output.records import upgrade_records
-from brutus.formats.output.table import proposition_table, table_schema
+from brutus.formats.output.refining import Refiner
+from brutus.formats.output.table import Layout, TableName
 from brutus.model.folder import load_model
 from brutus.model.model import Model
 from brutus.pipeline.stream import label_entries
+from brutus.spark.reprints import without_reprints
 from brutus.spark.tasks import Batches, map_batches
 from brutus.storage import Location
 
 _ROW_BITS = 33  # of doc_index, below the partition's number, as in monotonically_increasing_id
+_NO_META = "if(true, cast(map() AS map<string, string>), NULL)"  # nullable, as the record's is
 
 
 def label(
@@ -67,31 +71,62 @@ def label(
                 yield _beside(labelled.records, batch, parents, kept)
             first += len(batch)
 
-    selected = _select(df, [*columns, *map(_column, _names(keep))])
-    return map_batches(selected, label_partition, _schema(RECORD, kept))
+    selected = df.select(*_numbered([*columns, *map(_column, _names(keep))]))
+    records = map_batches(selected, label_partition, _schema(RECORD, kept))
+    return records.withColumn("meta", functions.expr(_NO_META))  # a constant: see _meta_fields
 
 
-def propositions(df: DataFrame, *, text: bool = True, keep: str | Sequence[str] = ()) -> DataFrame:
-    """The table of `brutus export`, a row per proposition, from a DataFrame of records.
+def propositions(
+    df: DataFrame,
+    *,
+    text: bool = True,
+    keep: str | Sequence[str] = (),
+    table: TableName = "propositions",
+    aliases: AliasSource | None = None,
+    dedupe: bool = False,
+    min_confidence: float | None = None,
+) -> DataFrame:
+    """The table of `brutus export` with the same options, from a DataFrame of records.
 
-    `text=False` leaves out every column that quotes the documents.
+    `text=False` leaves out every column that quotes the documents. `keep` names other columns
+    of `df` to carry along. The aliases are read on the driver.
     """
     if "meta" not in df.columns:  # spark.read.json drops a field that is always {}
-        df = df.withColumn("meta", functions.create_map())
+        df = df.withColumn("meta", functions.expr(_NO_META))
     if missing := [name for name in REQUIRED_FIELDS if name not in df.columns]:
         raise SettingsError(f"these are not Brutus's records, as they lack {', '.join(missing)}")
-    schema = table_schema(text)
-    kept = _kept(df, keep, schema.names)
+    if dedupe and df.isStreaming:
+        raise SettingsError("a stream has no earliest story; store it, and dedupe what is stored")
+    refiner = Refiner(aliases, min_confidence, table)
+    kept = _kept(df, keep, Layout(table, text).schema.names)
+    asked = {name.lower() for name in kept.names}
+    fields = _meta_fields(df) if text else []
+    layout = Layout(table, text, [field for field in fields if field.lower() not in asked])
 
     def tabulate(batches: Batches) -> Batches:
         for batch in batches:
-            records = upgrade_records(pa.record_batch(batch.columns[: len(RECORD)], RECORD.names))
-            parents = pc.list_parent_indices(records["propositions"])
-            yield _beside(proposition_table(records, text), batch, parents, kept)
+            records = refiner.refine(upgrade_records(batch))
+            for rows, parents in layout.rows(records):
+                yield _beside(rows, batch, parents, kept)
 
-    columns = [_as_declared(df, field) for field in from_arrow_schema(RECORD)]
-    selected = _select(df, [*columns, *map(_column, _names(keep))])
-    return map_batches(selected, tabulate, _schema(schema, kept))
+    columns = [_as_declared(df, field).alias(field.name) for field in from_arrow_schema(RECORD)]
+    selected = df.select(*columns, *_numbered(map(_column, _names(keep))))
+    if dedupe:
+        selected = without_reprints(selected)
+    return map_batches(selected, tabulate, _schema(layout.schema, kept))
+
+
+def _meta_fields(df: DataFrame) -> list[str]:
+    """The fields that were kept in `meta`. Finding them reads that column, which no stream can."""
+    kind = df.schema["meta"].dataType
+    if isinstance(kind, StructType):
+        return kind.names
+    if df.isStreaming or not isinstance(kind, MapType):
+        return []
+    # After `label`, Spark sees that this filter passes nothing, and does not label to find out.
+    keys = df.where(functions.size("meta") > 0).select(functions.map_keys("meta")).distinct()
+    lists = sorted(row[0] for row in keys.collect())
+    return list(dict.fromkeys(name for names in lists for name in names))
 
 
 def _as_declared(df: DataFrame, field: StructField) -> Column:
@@ -135,8 +170,9 @@ def _column(name: str | Column | None) -> Column:
     return functions.col(name) if isinstance(name, str) else name
 
 
-def _select(df: DataFrame, columns: Sequence[Column]) -> DataFrame:
-    return df.select(*(column.alias(f"_{number}") for number, column in enumerate(columns)))
+def _numbered(columns: Iterable[Column]) -> list[Column]:
+    """Under names that cannot clash."""
+    return [column.alias(f"_{number}") for number, column in enumerate(columns)]
 
 
 def _kept(df: DataFrame, keep: str | Sequence[str], taken: Sequence[str]) -> StructType:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
-from brutus.formats.output.segments import Record, stretches
+from brutus.formats.output.segments import Record, segments
 from brutus.viewer.captions import role_family, spaced_words, verb_notes
 from brutus.viewer.page import HUES
 
@@ -27,7 +27,7 @@ def notebook_html(first_records: Sequence[Record], total: int) -> str:
 def _marked(record: Record, proposition: Record) -> str:
     words = spaced_words(record)
     parts = []
-    for role, start, end in stretches(proposition, len(words)):
+    for role, start, end in segments(proposition, len(words)):
         text = escape("".join(words[start:end]))
         if role:
             style = f"background:hsl({HUES[role_family(role)]} 80% 55% / .25);color:inherit"

@@ -12,7 +12,7 @@ import msgspec
 from brutus.ccg.combinators import Rule
 from brutus.ccg.rules import explain
 from brutus.core.trees import Tree
-from brutus.formats.output.segments import Record, stretches
+from brutus.formats.output.segments import Record, segments
 from brutus.viewer.captions import document_caption, role_family, spaced_words, verb_notes
 from brutus.viewer.glosses import Glosses, gloss
 
@@ -80,7 +80,7 @@ def _verb(record: Record, proposition: Record, glosses: Glosses | None) -> dict[
                 gloss(glosses, roleset, role),
                 confidence.get(start),
             )
-            for role, start, end in stretches(proposition, len(record["tokens"]))
+            for role, start, end in segments(proposition, len(record["tokens"]))
             if role
         ],
     }

@@ -83,7 +83,7 @@ def test_given_tokens_and_predicates_are_kept(labeler):
         ("predict_tokenized", "Crews left", "got a string"),
         ("pipe", "Crews left", "got one"),
         ("pipe", [["Crews", "left"]], "label_tokens"),
-        ("pipe", pd.DataFrame({"text": ["Crews left"]}), "its column"),
+        ("pipe", pd.DataFrame({"text": ["Crews left"]}), "label_table"),
         ("pipe", ["Crews left", float("nan")], "text 1 is nan"),
         ("predict_batch_json", ["Crews left"], '"sentence"'),
     ],

@@ -5,9 +5,10 @@ import json
 import pyarrow.parquet as pq
 import pytest
 
+import brutus
 from brutus.cli.main import main
 from brutus.formats.output.records import write_jsonl, write_parquet
-from tests.records import batch, denial, roads
+from tests.records import batch, denial, refusal, roads
 
 
 @pytest.fixture
@@ -65,7 +66,7 @@ def test_a_damaged_part_leaves_no_table_behind(labelled, tmp_path, capsys):
     ("words", "cause"),
     [
         ("labelled --output labelled/table.csv", "among the records"),
-        ("labelled/part-0.parquet --output labelled/part-0.parquet", "among the records"),
+        ("labelled/part-0.parquet --output labelled/part-0.parquet", "also an input"),
         ("labelled --output table.xlsx", "pass --format"),
         ("labelled --no-text --format jsonl", "--no-text is for the proposition table"),
         ("labelled --frames frames", "--frames glosses"),
@@ -78,3 +79,33 @@ def test_a_mistake_gets_one_line_and_no_output(labelled, monkeypatch, capsys, wo
     out, err = capsys.readouterr()
     assert (out, err.count("\n")) == ("", 1)
     assert cause in err
+
+
+@pytest.mark.parametrize("format", ["csv", "html"])
+def test_the_options_reach_every_format(tmp_path, monkeypatch, capsys, format):
+    monkeypatch.chdir(tmp_path)
+    with (tmp_path / "records.jsonl").open("wb") as stream:
+        write_jsonl([batch(refusal(), refusal(doc_index=1, doc_id="reprinted"))], stream)
+    (tmp_path / "actors.csv").write_text("alias,name\nAna Ortiz,Ana María Ortiz\n")
+    options = "--aliases actors.csv --dedupe --min-confidence 0.8"
+    assert export("records.jsonl", *options.split(), "--format", format) == 0
+    out = capsys.readouterr().out
+    assert ("refuse.01" in out, "meet.03" in out, "reprinted" in out) == (True, False, False)
+
+
+def test_a_field_that_only_a_later_part_kept_is_a_column(labelled, capsys):
+    with (labelled / "part-2.parquet").open("wb") as stream:
+        write_parquet([batch(roads(meta={"desk": "weather"}))], stream)
+    assert export(labelled) == 0
+    rows = csv.DictReader(io.StringIO(capsys.readouterr().out))
+    assert [row["desk"] for row in rows] == ["", "", "", "weather"]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet"])
+def test_a_table_goes_to_s3(labelled, bucket, suffix):
+    assert export(labelled, "--output", f"{bucket}/table.{suffix}") == 0
+    assert brutus.read_table(f"{bucket}/table.{suffix}")["verb"].tolist() == [
+        "shut",
+        "deny",
+        "sink",
+    ]

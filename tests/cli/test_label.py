@@ -90,7 +90,7 @@ def test_a_mistake_gets_one_line_before_any_output(label, words, cause):
     assert cause in err
 
 
-def test_parquet_times_in_nanoseconds_need_no_pandas(tmp_path):
+def test_parquet_times_in_nanoseconds_are_read(tmp_path):
     moment = pa.array([1_709_294_400_123_456_789], pa.timestamp("ns"))
     desk = pa.StructArray.from_arrays([moment], ["filed"])
     table = pa.table({"text": [ARREST], "date": moment, "desk": desk})
@@ -112,7 +112,7 @@ def test_a_sentence_on_standard_input_needs_no_slow_library_and_no_locale():
     assert "ARG1       The café\n" in process.stdout.decode()
     modules = process.stderr.decode().split()
     assert "onnxruntime" in modules
-    assert not {"pandas", "pyspark", "sklearn", "boto3", "torch"}.intersection(modules)
+    assert not {"pyspark", "sklearn", "boto3", "torch"}.intersection(modules)
 
 
 def test_a_closed_pipe_ends_the_command_in_silence(tmp_path):
@@ -139,3 +139,35 @@ def test_a_terminal_gets_colour_and_a_progress_bar(tmp_path):
     os.close(screen)
     assert b"\x1b[32mARG1" in shown
     assert b"3/3" in shown
+
+
+def test_one_step_writes_what_export_makes_of_the_records(label, tmp_path):
+    articles = [
+        {"id": n, "date": f"2024-03-0{3 - n}", "desk": "crime", "text": ARREST} for n in (1, 2)
+    ]
+    files = {"a.jsonl": "\n".join(map(json.dumps, articles))}
+    options = ["--dedupe", "--table", "arguments", "--min-confidence", "0.1"]
+    assert label(files, "--keep", "desk", *options, "--output", "direct.parquet")[:2] == (0, "")
+    assert label(files, "--keep", "desk", "--output", "records.jsonl")[0] == 0
+    assert main(["export", "records.jsonl", *options, "--output", "later.parquet"]) == 0
+    table = pq.read_table(tmp_path / "direct.parquet")
+    assert table == pq.read_table(tmp_path / "later.parquet")
+    assert table.select(["doc_id", "desk"]).to_pylist() == [{"doc_id": "2", "desk": "crime"}] * 2
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("--output a.jsonl", "also an input"),
+        ("--output link/a.jsonl", "also an input"),
+        ("--output old.csv --aliases old.csv", "also an input"),
+        ("--output old.csv --text-field bodyy", "every document was rejected"),
+    ],
+)
+def test_a_slip_overwrites_nothing(label, tmp_path, words, cause):
+    (tmp_path / "link").symlink_to(tmp_path)
+    (tmp_path / "old.csv").write_text("yesterday")
+    status, _, err = label({"a.jsonl": (article := json.dumps({"text": ARREST}))}, *words.split())
+    assert status > 0
+    assert cause in err
+    assert [(tmp_path / n).read_text() for n in ("a.jsonl", "old.csv")] == [article, "yesterday"]

@@ -70,3 +70,13 @@ def test_conllup_survives_line_breaks_and_tabs_and_skips_an_empty_sentence():
     lines = written(write_conllup, record(""), record("a\tb c\nd", doc_id="x\ny")).splitlines()
     assert lines[1:4] == ["# newdoc id = x y", "# sent_id = 2", "# text = a b c d"]
     assert [len(line.split("\t")) for line in lines[4:]] == [13, 13, 1]
+
+
+def test_allennlp_and_conll05_hold_verbs_only():
+    sale = verb(1, "sell.01", lemma="sale", kind="noun")
+    both = record("The sale closed", sale, verb(2, "close.01", argument("ARG1", 0, 2)))
+    [result] = json.loads(written(write_allennlp, both))
+    assert result == allennlp_result(both)
+    assert [each["verb"] for each in result["verbs"]] == ["closed"]
+    assert written(write_conll05, both) == "-\t(A1*\n-\t*)\nclose\t(V*)\n\n"
+    assert "sell.01" in written(write_conllup, both)

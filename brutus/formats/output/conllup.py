@@ -1,4 +1,4 @@
-"""Universal Propositions 2.0: CoNLL-U with three more columns on each verb's row."""
+"""Universal Propositions 2.0: CoNLL-U with three more columns on each predicate's row."""
 
 from collections.abc import Iterable
 from typing import BinaryIO

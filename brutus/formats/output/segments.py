@@ -6,23 +6,28 @@ from typing import Any, NamedTuple
 Record = Mapping[str, Any]  # a record, or a part of one, as plain Python
 
 
-class Stretch(NamedTuple):
-    role: str | None  # `V` for the verb, and None for words outside the proposition
+class Segment(NamedTuple):
+    role: str | None  # `V` for the predicate, and None for words outside the proposition
     start: int
     end: int
 
 
-def stretches(proposition: Record, length: int) -> Iterator[Stretch]:
-    """Stretches that cover a sentence of `length` words, from left to right."""
+def verbs_of(record: Record) -> list[Record]:
+    """The propositions for a format that has no place for nouns and adjectives."""
+    return [proposition for proposition in record["propositions"] if proposition["kind"] == "verb"]
+
+
+def segments(proposition: Record, length: int) -> Iterator[Segment]:
+    """Segments that cover a sentence of `length` words, from left to right."""
     marked = [
-        Stretch(a["role"], a["token_start"], a["token_end"]) for a in proposition["arguments"]
+        Segment(a["role"], a["token_start"], a["token_end"]) for a in proposition["arguments"]
     ]
-    marked.append(Stretch("V", proposition["token"], proposition["token"] + 1))
+    marked.append(Segment("V", proposition["token"], proposition["token"] + 1))
     covered = 0
-    for stretch in sorted(marked, key=lambda stretch: stretch.start):
-        if stretch.start > covered:
-            yield Stretch(None, covered, stretch.start)
-        yield stretch
-        covered = stretch.end
+    for segment in sorted(marked, key=lambda segment: segment.start):
+        if segment.start > covered:
+            yield Segment(None, covered, segment.start)
+        yield segment
+        covered = segment.end
     if covered < length:
-        yield Stretch(None, covered, length)
+        yield Segment(None, covered, length)

@@ -1,6 +1,6 @@
 """Records that were stored earlier: a corpus run's output folder, or loose files."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import pyarrow as pa
 
@@ -28,7 +28,9 @@ def find_records(location: storage.Location) -> list[storage.File]:
     return parts or files
 
 
-def read_stored(files: Iterable[storage.File]) -> Iterator[pa.RecordBatch]:
+def read_stored(
+    files: Iterable[storage.File], columns: Sequence[str] | None = None
+) -> Iterator[pa.RecordBatch]:
     for file in files:
         with storage.open_read(file) as stream:
-            yield from read_records(stream, file.uri)
+            yield from read_records(stream, file.uri, columns)
