@@ -4,7 +4,6 @@ Unless the master is local, the package and its bundled models are shipped to th
 """
 
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -15,7 +14,7 @@ from pathlib import Path
 
 import brutus
 from brutus.cli.main import run_job
-from brutus.core.errors import SettingsError
+from brutus.spark.installation import find_spark
 
 JOBS = ("convert_treebank", "extract_features", "train_model", "label_corpus")
 
@@ -26,11 +25,20 @@ examples:
       label_corpus --input s3://news/2024 --output s3://news/labelled
   brutus submit label_corpus --help"""
 
+_MASTER, _MODE = "spark.master", "spark.submit.deployMode"
+_CLUSTER_DRIVER = """\
+import os, sys
+sys.path.insert(0, os.getcwd())  # where Spark has unpacked the package
+from brutus.cli.main import run_job
+raise SystemExit(run_job(sys.argv[1], sys.argv[2:]))
+"""
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = EPILOG
     add = parser.add_argument
-    add("--master", metavar="URL", help="Spark's master (default: Spark's own, every local core)")
+    add("--master", metavar="URL", help="(default: spark-defaults.conf's, else every local core)")
+    add("--deploy-mode", choices=("client", "cluster"), help="where the driver runs")
     add("--conf", action="append", default=[], metavar="KEY=VALUE", help="a Spark property")
     add("job", type=lambda name: Path(name).stem.replace("-", "_"), choices=JOBS)
     add("flags", nargs=REMAINDER, help="the job's own flags")
@@ -39,21 +47,32 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if {"-h", "--help"} & set(arguments.flags):
         return run_job(arguments.job, ["--help"])
-    if not (os.environ.get("JAVA_HOME") or shutil.which("java")):
-        raise SettingsError("Spark needs Java 17 or later: install it, or set JAVA_HOME")
-    properties = dict(setting.partition("=")[::2] for setting in arguments.conf)
-    if arguments.master:
-        properties["spark.master"] = arguments.master
+    spark = find_spark()
+    flags = {_MASTER: arguments.master, _MODE: arguments.deploy_mode}
+    given = dict(setting.partition("=")[::2] for setting in arguments.conf)
+    given |= {key: value for key, value in flags.items() if value}
+    properties = spark.defaults() | given
+    master = properties.get(_MASTER, "local" if spark.is_plain() else "")
+    variables = {"PYSPARK_PYTHON": sys.executable, **os.environ, **spark.variables}
     with tempfile.TemporaryDirectory(prefix="brutus-") as folder:
-        is_local = properties.get("spark.master", "local").partition("[")[0] == "local"
-        if not is_local:
+        if master.partition("[")[0] == "local":
+            # The JVM only hands out tasks, so its optimising compiler would waste the cores.
+            variables.setdefault("SPARK_SUBMIT_OPTS", "-XX:TieredStopAtLevel=1")
+        else:
             # Spark unpacks an archive in the folder that its Python workers import from.
             archives = [properties.get("spark.archives"), f"{_pack(Path(folder))}#brutus"]
-            properties["spark.archives"] = ",".join(filter(None, archives))
-        options = [
-            word for key, value in properties.items() for word in ("--conf", f"{key}={value}")
-        ]
-        return _spark_submit([*options, __file__, arguments.job, *arguments.flags], is_local)
+            given["spark.archives"] = ",".join(filter(None, archives))
+        if properties.get(_MODE) == "cluster":
+            variables.pop("PYSPARK_DRIVER_PYTHON", None)  # it would name a path on this machine
+            script = Path(folder, "job.py")
+            script.write_text(_CLUSTER_DRIVER)
+        else:
+            variables["PYSPARK_DRIVER_PYTHON"], script = sys.executable, Path(__file__)
+            # A platform's spark.pyspark.python would otherwise win over the variable.
+            given.setdefault("spark.pyspark.driver.python", sys.executable)
+        options = [word for key, value in given.items() for word in ("--conf", f"{key}={value}")]
+        command = [spark.program, *options, str(script), arguments.job, *arguments.flags]
+        return _wait_for(command, variables)
 
 
 def _pack(folder: Path) -> Path:
@@ -65,19 +84,8 @@ def _pack(folder: Path) -> Path:
     return path
 
 
-def _spark_submit(words: list[str], is_local: bool) -> int:
-    search = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
-    program = shutil.which("spark-submit", path=search)
-    if program is None:
-        raise SettingsError("spark-submit was not found: install pyspark, or put it on the PATH")
-    variables = {
-        "PYSPARK_PYTHON": sys.executable,
-        **os.environ,
-        "PYSPARK_DRIVER_PYTHON": sys.executable,
-    }
-    if is_local:  # the JVM only hands out tasks, so its optimising compiler would waste the cores
-        variables.setdefault("SPARK_SUBMIT_OPTS", "-XX:TieredStopAtLevel=1")
-    with subprocess.Popen([program, *words], env=variables) as job:
+def _wait_for(command: list[str], variables: dict[str, str]) -> int:
+    with subprocess.Popen(command, env=variables) as job:
         signal.signal(signal.SIGTERM, lambda *_: job.terminate())  # as a scheduler stops us
         status = job.wait()
     return status if status >= 0 else 128 - status

@@ -1,5 +1,6 @@
 """The Spark session of a job that `spark-submit` started."""
 
+import os
 import re
 import warnings
 from collections.abc import Iterator
@@ -36,6 +37,8 @@ def _settings(name: str) -> dict[str, str]:
         # A local master otherwise ends the job when one worker dies.
         settings["spark.master"] = f"local[{local[1] or 1},{_TASK_ATTEMPTS}]"
         settings["spark.ui.enabled"] = given.get("spark.ui.enabled") or "false"  # slow to start
+        if not (given.get("spark.driver.host") or os.getenv("SPARK_LOCAL_IP")):
+            settings["spark.driver.host"] = "127.0.0.1"  # its ports have no password
     return settings
 
 

@@ -44,9 +44,8 @@ def master(tmp_path, server_environment):
         f'exec "{sys.executable}" -S "$@"\n'
     )
     python.chmod(0o755)
-    environment = {
-        k: v for k, v in os.environ.items() if k not in ("AWS_ENDPOINT_URL", "PYTHONPATH")
-    }
+    hidden = ("AWS_ENDPOINT_URL", "PYTHONPATH")
+    environment = {name: value for name, value in os.environ.items() if name not in hidden}
     check = subprocess.run(
         [python, "-c", "import brutus"], cwd=tmp_path, env=environment, check=False
     )
@@ -82,12 +81,14 @@ def master(tmp_path, server_environment):
 
 def test_a_treebank_becomes_a_model_that_labels_a_bucket(master, bucket, tmp_path):
     def submit(job, source, output, *flags):
-        command = [BIN / "brutus", "submit", "--master", master, "--conf", "spark.ui.enabled=false"]
-        command += [job, "--input", f"{bucket}/{source}", "--output", f"{bucket}/{output}", *flags]
+        command = [BIN / "brutus", "submit", job]
+        command += ["--input", f"{bucket}/{source}", "--output", f"{bucket}/{output}", *flags]
         settings = os.environ | QUICK_JVM | {"PYSPARK_PYTHON": str(tmp_path / "python")}
+        settings["SPARK_CONF_DIR"] = str(tmp_path)
         done = subprocess.run(command, cwd=tmp_path, env=settings, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
 
+    (tmp_path / "spark-defaults.conf").write_text(f"spark.master {master}\nspark.ui.enabled false")
     for name in ("a", "b"):
         storage.write_bytes(f"{bucket}/gold/{name}.gold_conll", gold_conll(name))
     storage.write_bytes(f"{bucket}/wire/a.auto", auto("bridge", "port"))
