@@ -8,7 +8,7 @@ RUN apt-get update \
 COPY pyproject.toml constraints.txt README.md LICENSE NOTICE.md /tmp/source/
 COPY LICENSES /tmp/source/LICENSES
 COPY brutus /tmp/source/brutus
-RUN pip install --no-cache-dir --constraint /tmp/source/constraints.txt /tmp/source \
+RUN pip install --no-cache-dir --constraint /tmp/source/constraints.txt '/tmp/source[web]' \
  && rm -rf /tmp/source \
  && useradd --create-home --uid 10001 brutus
 

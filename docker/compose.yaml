@@ -1,13 +1,16 @@
-# A master, two workers and MinIO on one machine; docs/cluster.md has the commands.
+# A master, two workers and an S3 server on one machine; docs/cluster.md has the commands.
 name: brutus
+
+x-keys: &keys
+  AWS_ACCESS_KEY_ID: brutus
+  AWS_SECRET_ACCESS_KEY: ${S3_SECRET:?choose a secret key for the S3 server}
 
 x-brutus: &brutus
   image: brutus
   pull_policy: never
   environment:
-    AWS_ENDPOINT_URL: http://minio:9000
-    AWS_ACCESS_KEY_ID: brutus
-    AWS_SECRET_ACCESS_KEY: &password ${MINIO_PASSWORD:?choose one of 8 characters or more}
+    <<: *keys
+    AWS_ENDPOINT_URL_S3: http://s3:8333
 
 services:
   master:
@@ -27,14 +30,15 @@ services:
     deploy: {replicas: 2}
     depends_on: [master]
 
-  minio:
-    image: ${MINIO_IMAGE:-minio/minio:RELEASE.2025-09-07T16-13-09Z}
-    command: server /data --console-address :9001
-    environment:
-      MINIO_ROOT_USER: brutus
-      MINIO_ROOT_PASSWORD: *password
-    ports: ["127.0.0.1:9000:9000", "127.0.0.1:9001:9001"]
-    volumes: ["objects:/data"]
+  s3:
+    image: chrislusf/seaweedfs:4.18
+    # Only the S3 gateway asks for keys, so the other services keep to the container's loopback.
+    command: >-
+      server -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.volumePreallocate=false
+      -s3 -s3.ip.bind=0.0.0.0 -s3.port.iceberg=0
+    environment: *keys
+    ports: ["127.0.0.1:8333:8333"]
+    volumes: ["seaweedfs:/data"]
 
   # docker compose run submit JOB ...
   submit:
@@ -47,7 +51,7 @@ services:
       - -c
       - exec brutus submit --master spark://master:7077 --conf spark.driver.host=$$(hostname -i) "$$@"
       - submit
-    depends_on: [worker, minio]
+    depends_on: [worker, s3]
 
 volumes:
-  objects:
+  seaweedfs:

@@ -1,4 +1,7 @@
-"""Real servers for the tests, all on loopback: one Spark session, and MinIO or else moto."""
+"""Real servers for the tests, all on loopback: one Spark session, and an S3 server.
+
+The S3 server is MinIO if it is on the PATH, and else moto. BRUTUS_S3_SERVER=weed picks SeaweedFS.
+"""
 
 import os
 import shutil
@@ -32,24 +35,33 @@ class S3Server:
     def __init__(self, folder):
         self.folder, self.port = folder, free_port()
         self.endpoint = f"http://127.0.0.1:{self.port}"
-        self.is_minio = bool(shutil.which("minio"))
+        self.kind = os.getenv("BRUTUS_S3_SERVER") or ("minio" if shutil.which("minio") else "moto")
+        self.is_minio = self.kind == "minio"
 
     def start(self):
-        command = [sys.executable, "-m", "moto.server", "-H", "127.0.0.1", "-p", str(self.port)]
-        if self.is_minio:
-            command = ["minio", "server", "--address", f"127.0.0.1:{self.port}", "--quiet"]
-            command += ["--certs-dir", self.folder / "certs", self.folder / "data"]
         settings = {"MINIO_ROOT_USER": ACCESS_KEY, "MINIO_ROOT_PASSWORD": SECRET_KEY}
         settings |= {f"MINIO_{name}": "off" for name in ("UPDATE", "BROWSER", "CALLHOME_ENABLE")}
         with (self.folder / "log").open("a") as log:
             self.process = subprocess.Popen(
-                command, env=os.environ | settings, stdout=log, stderr=log
+                self._command(), env=os.environ | settings, stdout=log, stderr=log
             )
         wait_until(self._answers)
 
+    def _command(self):
+        if self.kind == "moto":
+            return [sys.executable, "-m", "moto.server", "-H", "127.0.0.1", "-p", str(self.port)]
+        if self.kind == "minio":
+            command = ["minio", "server", "--address", f"127.0.0.1:{self.port}", "--quiet"]
+            return [*command, "--certs-dir", self.folder / "certs", self.folder / "data"]
+        command = ["weed", "server", f"-dir={self.folder}", "-ip=127.0.0.1", "-ip.bind=127.0.0.1"]
+        command += ["-volume.max=2000", "-s3", f"-s3.port={self.port}", "-s3.port.iceberg=0"]
+        parts = ("master", "volume", "filer")
+        command += [f"-{part}.port={free_port()}" for part in parts]
+        return command + [f"-{part}.port.grpc={free_port()}" for part in (*parts, "s3")]
+
     def _answers(self):
         assert self.process.poll() is None, (self.folder / "log").read_text()
-        page = "/minio/health/cluster" if self.is_minio else "/"
+        page = {"minio": "/minio/health/cluster", "weed": "/status", "moto": "/"}[self.kind]
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with suppress(OSError), direct.open(self.endpoint + page):
             return True
@@ -58,6 +70,15 @@ class S3Server:
     def stop(self):
         self.process.kill()
         self.process.wait()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Under xdist a file's tests share a process, and so do all that use the Spark session."""
+    users = {item.path for item in items if "spark" in item.fixturenames}
+    for item in items:
+        group = "spark" if item.path in users else item.nodeid.partition("::")[0]
+        item.add_marker(pytest.mark.xdist_group(group))
 
 
 @pytest.fixture(scope="session")

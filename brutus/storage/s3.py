@@ -100,10 +100,10 @@ class Reader(io.RawIOBase):
             return b""
         try:
             data = read_bytes(uri, IfMatch=f'"{version}"', Range=f"bytes={self._position}-{last}")
-        except AccessError:
+        except (AccessError, ChangedFileError):
             if stat(uri):
                 raise
-            # S3 answers 403 for a deleted key to those who may not list the whole bucket.
+            # For a deleted key, S3 answers 403 if we may not list the bucket, and SeaweedFS 412.
             raise MissingFileError(f"{uri}: no such file") from None
         self._position += len(data)
         return data

@@ -110,7 +110,7 @@ def test_a_missing_bucket_is_named(bucket):
 
 @pytest.mark.parametrize("variable", ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"])
 def test_a_wrong_key_is_named_but_not_shown(bucket, s3_server, monkeypatch, variable):
-    if not s3_server.is_minio:
+    if s3_server.kind == "moto":
         pytest.skip("moto accepts any key")
     monkeypatch.setenv(variable, "mistyped")
     with pytest.raises(storage.AccessError, match=f"access denied.*{variable}") as failure:
