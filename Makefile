@@ -3,6 +3,8 @@ BIN := .venv/bin
 READY := .venv/.ready
 # Spark starts whichever Python it finds first.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
+# Without cached bytecode, every process that the tests start would compile its imports again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo setup setup-train test lint bench model constraints
 
@@ -13,10 +15,11 @@ demo: $(READY)  ## Run the main job on a few articles, and print the result
 setup: $(READY)  ## Make .venv, with Brutus and its tools at the pinned versions
 
 setup-train: $(READY)  ## Add the train extra, with pip, as it honours a local CPU build of torch
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt torch==2.13.0 --editable '.[train]'
+	$(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt torch==2.13.0 --editable '.[train]'
 
-test: $(READY)
-	$(BIN)/pytest
+test: $(READY)  ## Compile the kernels once, then run the tests in two processes
+	$(BIN)/brutus label docs/articles.jsonl >/dev/null
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 lint: $(READY)
 	$(BIN)/ruff check
@@ -36,11 +39,11 @@ model:  ## Rebuild the bundled models from the open corpora: make model DATA=fol
 		$(if $(CONFIG),--config "$(CONFIG)")
 
 constraints: $(BIN)/uv  ## Pin what pyproject.toml asks for, but for torch, whose needs vary by build
-	echo torch | $(BIN)/uv pip compile pyproject.toml --extra train --group dev --excludes - \
+	echo torch | $(BIN)/uv pip compile pyproject.toml --all-extras --group dev --excludes - \
 		--universal --python-version 3.11 --no-header --no-annotate --quiet -o constraints.txt
 
 $(READY): pyproject.toml constraints.txt | $(BIN)/uv
-	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt --editable . --group dev
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt --editable '.[web]' --group dev
 	touch $@
 
 $(BIN)/uv:
