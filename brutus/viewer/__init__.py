@@ -1,1 +1,1 @@
-"""The HTML page."""
+"""Records for people to look at: on a terminal, in a notebook, and as an HTML page."""

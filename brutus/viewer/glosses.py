@@ -8,30 +8,6 @@ from brutus.core.errors import SettingsError
 from brutus.core.propositions import base_role
 from brutus.formats.propbank.frames import Roleset, read_frames
 
-# The frame files describe only numbered arguments; modifiers mean the same for every verb.
-MODIFIERS = {
-    "ARGM-ADJ": "adjectival",
-    "ARGM-ADV": "adverbial",
-    "ARGM-CAU": "cause",
-    "ARGM-COM": "companion",
-    "ARGM-CXN": "construction",
-    "ARGM-DIR": "direction",
-    "ARGM-DIS": "discourse marker",
-    "ARGM-EXT": "extent",
-    "ARGM-GOL": "goal",
-    "ARGM-LOC": "place",
-    "ARGM-LVB": "light verb",
-    "ARGM-MNR": "manner",
-    "ARGM-MOD": "modal",
-    "ARGM-NEG": "negation",
-    "ARGM-PNC": "purpose",
-    "ARGM-PRD": "secondary predicate",
-    "ARGM-PRP": "purpose",
-    "ARGM-PRR": "what a light verb stands for",
-    "ARGM-REC": "reciprocal",
-    "ARGM-TMP": "time",
-}
-
 _ROLESET_ID = re.compile(rb"""<roleset\b[^>]*?\bid=["']([^"']+)""")
 
 
@@ -53,13 +29,13 @@ class Glosses:
             )
 
     def of(self, roleset: str) -> Mapping[str, str]:
-        """The meaning of each role of a roleset, and under `V` that of the verb."""
+        """The meaning of each numbered role of a roleset, and under `V` that of the predicate."""
         if roleset not in self._rolesets and (uri := self._file_of.get(roleset)):
             self._rolesets |= {
                 one.id: one for one in read_frames(storage.read_bytes(uri), uri, examples=False)
             }
         found = self._rolesets.get(roleset)
-        return {**found.roles, **MODIFIERS, "V": found.name} if found else MODIFIERS
+        return {**found.roles, "V": found.name} if found else {}
 
 
 def gloss(glosses: Glosses | None, roleset: str, role: str) -> str:

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from typing import BinaryIO
 
 from brutus.formats.output.segments import Record
-from brutus.viewer.captions import document_caption, role_family, verb_notes
+from brutus.model.role_words import role_word
+from brutus.text.markup import readable
+from brutus.viewer.captions import doubt, kept_field, new_names, predicate_notes, role_family
 from brutus.viewer.glosses import Glosses, gloss
 
 _ANSI = {
@@ -18,25 +20,34 @@ _ANSI = {
     "strong": "1",
     "faint": "2",
 }
+_NOTICES = {"fragments": "parsed in pieces", "foreign": "not English"}
 # Line breaks, and the characters with which a document could steer the terminal.
 _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 
 
 def format_record(record: Record, colour: bool = False, glosses: Glosses | None = None) -> str:
-    """The sentence, then each verb with a line per argument."""
-    lines = [_styled(record["text"], "strong", colour)]
-    for verb in record["propositions"]:
-        roleset, notes = verb["roleset"], verb_notes(record, verb)
-        rows = [("  ", roleset, "V", notes and f"({notes})")]
-        rows += [("    ", f"{a['role']:<10}", a["role"], a["text"]) for a in verb["arguments"]]
-        for indent, label, role, text in rows:
-            meaning = gloss(glosses, roleset, role)
-            cells = [
-                _paint(label, role_family(role), colour),
-                _styled(text, None, colour),
-                meaning and _styled(f"· {meaning}", "faint", colour),
-            ]
-            lines.append(indent + " ".join(filter(None, cells)))
+    """The sentence, then each predicate with a line per argument."""
+
+    def line(label: str, role: str, roleset: str, text: str, *asides: str) -> str:
+        cells = [_paint(label, role_family(role), colour), _styled(text, None, colour)]
+        asides += (gloss(glosses, roleset, role),)
+        cells += [_styled(f"· {aside}", "faint", colour) for aside in asides if aside]
+        return " ".join(filter(None, cells))
+
+    lines = [_styled(readable(record["text"]), "strong", colour)]
+    if notice := _NOTICES.get(record["status"]):
+        lines.append("  " + _paint(f"({notice})", "faint", colour))
+    for proposition in record["propositions"]:
+        roleset, notes = proposition["roleset"], predicate_notes(record, proposition)
+        label = roleset
+        if proposition["kind"] in ("noun", "adjective"):
+            label += f" [{proposition['kind']} {proposition['lemma']}]"
+        lines.append("  " + line(_styled(label, None, False), "V", roleset, notes and f"({notes})"))
+        for argument in proposition["arguments"]:
+            role, names = argument["role"], new_names(argument)
+            label = role_word(roleset, role) + f" ({role})" * ("ARGM" not in role)
+            text = readable(argument["text"]) + (names and f" = {names}")
+            lines.append("    " + line(f"{label:<16}", role, roleset, text, doubt(argument)))
     return "\n".join(lines)
 
 
@@ -44,9 +55,11 @@ def write_text(
     records: Iterable[Record], stream: BinaryIO, colour: bool, glosses: Glosses | None
 ) -> None:
     for number, record in enumerate(records):
-        heading = _styled(f"# {document_caption(record)}", "faint", colour) + "\n"
+        before = "\n" * (number > 0)
         unnamed = (record["doc_id"] or "").startswith("-#")  # text from standard input
-        before = "\n" * (number > 0) + heading * (record["sentence"] == 0 and not unnamed)
+        if record["sentence"] == 0 and not unnamed:
+            parts = [record["doc_id"], record["date"], kept_field(record["meta"], "title")]
+            before += _styled(f"# {' · '.join(filter(None, parts))}", "faint", colour) + "\n"
         stream.write(f"{before}{format_record(record, colour, glosses)}\n".encode())
 
 

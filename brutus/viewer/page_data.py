@@ -1,0 +1,173 @@
+"""The data inside the page: tables of columns, which `static/corpus.js` reads."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from brutus.core.records import RECORD
+from brutus.core.sentences import Sentence
+from brutus.formats.output.cells import readable_cells
+from brutus.formats.output.nested import nest, starts, unnest
+from brutus.model.role_words import role_word
+from brutus.text.markup import readable
+from brutus.viewer.captions import DOUBTFUL, kept_field, role_family, without_folder
+from brutus.viewer.derivations import derivation_steps
+from brutus.viewer.events import Events, article_days, map_distinct
+from brutus.viewer.glosses import Glosses, gloss
+from brutus.viewer.sampling import Sampler
+
+Parsed = tuple[pa.RecordBatch, Sequence[Sentence]]  # records, with their parses if those were kept
+
+_STEPS = pa.list_(pa.string())
+_TITLE_LENGTH = 200
+
+
+def page_data(batches: Iterable[Parsed], glosses: Glosses | None, limit: int) -> dict[str, Any]:
+    """At most `limit` sentences, and `totals` if there were more."""
+    sampler = Sampler(limit)
+    for records in _with_context(batches):
+        sampler.add(records)
+    sample = sampler.sample() or list(_with_context([(pa.record_batch([], RECORD), ())]))
+    records = pa.concat_batches(sample)
+    events = Events(records)
+    _, first_rows, document = np.unique(records["document"], True, True)
+    steps = records["steps"].flatten().dictionary_encode()
+    data = {
+        "doubtful": DOUBTFUL,
+        "guessedNames": events.arguments.field("names").null_count > 0,
+        "documents": [_document(row) for row in _first_records(records, first_rows)],
+        "sentences": {
+            "document": document.tolist(),
+            "number": records["sentence"].to_pylist(),
+            "text": _separated_words(records).to_pylist(),
+            "status": _encoded(records["status"]),
+            "steps": _joined_codes(steps.indices, records["steps"]).to_pylist(),
+        },
+        "steps": steps.dictionary.to_pylist(),
+        "events": _events(events, glosses),
+        "arguments": _arguments(events, glosses),
+        "parties": _columns(events.parties),
+        "totals": None,
+    }
+    if sampler.sentences > limit:
+        timeline, triples = sampler.counts()
+        data["totals"] = {
+            "sentences": sampler.sentences,
+            "dateLength": sampler.date_length,
+            "timeline": _columns(timeline),
+            "triples": _columns(triples),
+        }
+    return data
+
+
+def _with_context(batches: Iterable[Parsed]) -> Iterator[pa.RecordBatch]:
+    """Records with what a sample would lose: their `document`'s number, `headline` and `steps`."""
+    last: tuple[str, int] | None = None
+    count, headline = 0, None
+    for records, parses in batches:
+        documents, headlines = [], []
+        keys = zip(records["source"].to_pylist(), records["doc_index"].to_pylist(), strict=True)
+        sections = records["section"].to_pylist()
+        for row, key in enumerate(keys):
+            if key != last:
+                headline = records["text"][row].as_py() if sections[row] == "headline" else None
+                count, last = count + 1, key
+            documents.append(count)
+            headlines.append(headline)
+        steps = [
+            derivation_steps(parse.derivation) if parse and parse.derivation else None
+            for _, parse in zip_longest(documents, parses)
+        ]
+        yield (
+            records.append_column("document", pa.array(documents, pa.int64()))
+            .append_column("headline", pa.array(headlines, pa.string()))
+            .append_column("steps", pa.array(steps, _STEPS))
+        )
+
+
+def _first_records(records: pa.RecordBatch, rows: np.ndarray) -> list[dict[str, Any]]:
+    firsts = records.select(["doc_id", "date", "meta", "headline"]).take(rows)
+    return list(firsts.append_column("day", article_days(firsts["date"])).to_pylist())
+
+
+def _document(record: dict[str, Any]) -> dict[str, str | None]:
+    meta = dict(record["meta"] or ())
+    title = kept_field(meta, "title", "headline") or record["headline"]
+    url = kept_field(meta, "url", "link") or ""
+    return {
+        "id": without_folder(record["doc_id"] or ""),
+        "title": title and readable(title)[:_TITLE_LENGTH],
+        "date": record["day"] or record["date"],
+        "url": url if url.lower().startswith(("http://", "https://")) else None,
+    }
+
+
+def _separated_words(records: pa.RecordBatch) -> pa.Array:
+    """Each sentence's tokens, with a space between two where the text has a gap, else a tab."""
+    tokens, sentence = unnest(records["tokens"])
+    words = pc.replace_substring(readable_cells(tokens.field("text")), " ", "\xa0").fill_null("")
+    words = pc.if_else(pc.equal(words, ""), "\xa0", words)
+    gap = tokens.field("start").to_numpy() > np.roll(tokens.field("end").to_numpy(), 1)
+    separator = np.where(np.diff(sentence, prepend=-1) > 0, 0, 1 + gap)
+    spaced = pc.binary_join_element_wise(pa.array(["", "\t", " "]).take(separator), words, "")
+    joined = pc.binary_join(nest(spaced, sentence, len(records)), "")
+    return pc.coalesce(joined, readable_cells(pc.if_else(joined.is_null(), records["text"], "")))
+
+
+def _joined_codes(codes: pa.Array, lists: pa.Array) -> pa.Array:
+    """A string per list, so that the browser parses a derivation only to draw it."""
+    return pc.binary_join(nest(codes.cast(pa.string()), unnest(lists)[1], len(lists)), " ")
+
+
+def _events(events: Events, glosses: Glosses | None) -> dict[str, Any]:
+    field = events.propositions.field
+    token = starts(events.records["tokens"])[events.sentence] + field("token").to_numpy()
+    speaker_name, speaker_text = (pc.struct_field(field("speaker"), n) for n in ("name", "text"))
+    columns = {name: events.keys[name] for name in events.keys.column_names}
+    columns |= {name: field(name) for name in ("token", "kind", "cue", "modal", "parent")}
+    columns |= {
+        "form": pc.utf8_lower(events.records["tokens"].flatten().field("text").take(token)),
+        "sentence": events.sentence,
+        "arguments": np.bincount(events.event_of_argument, minlength=len(events.sentence)),
+        "speaker": pc.coalesce(speaker_name, readable_cells(speaker_text)),
+        "eventDay": field("event_date"),
+        "gloss": map_distinct(lambda roleset: gloss(glosses, roleset, "V"), field("roleset")),
+    }
+    return _columns(pa.table(columns))
+
+
+def _arguments(events: Events, glosses: Glosses | None) -> dict[str, Any]:
+    field = events.arguments.field
+    rolesets = events.propositions.field("roleset").take(events.event_of_argument)
+    pairs = pc.binary_join_element_wise(rolesets, field("role"), " ").dictionary_encode()
+    distinct: dict[tuple[str, ...], int] = {}
+    codes = []
+    for pair in pairs.dictionary.to_pylist():
+        roleset, _, role = pair.rpartition(" ")
+        described = role, role_word(roleset, role), role_family(role), gloss(glosses, roleset, role)
+        codes.append(distinct.setdefault(described, len(distinct)))
+    roles = [dict(zip(("code", "word", "family", "gloss"), role, strict=True)) for role in distinct]
+    # Rounded down, so that the page's filter agrees with --min-confidence.
+    percent = np.floor(field("confidence").to_numpy() * 100 + 1e-6).astype(int)
+    return {
+        "role": {"values": roles, "codes": np.take(codes, pairs.indices).tolist()},
+        "start": field("token_start").to_numpy().tolist(),
+        "end": field("token_end").to_numpy().tolist(),
+        "percent": percent.tolist(),
+    }
+
+
+def _columns(table: pa.Table) -> dict[str, Any]:
+    return {name: _encoded(table[name].combine_chunks()) for name in table.column_names}
+
+
+def _encoded(column: pa.Array) -> list[int] | dict[str, list[Any]]:
+    """Numbers as they are, with -1 for null; strings as `codes` into their distinct `values`."""
+    if not pa.types.is_string(column.type):
+        return list(column.cast(pa.int64()).fill_null(-1).to_numpy().tolist())
+    encoded = column.fill_null("").dictionary_encode()
+    return {"values": encoded.dictionary.to_pylist(), "codes": encoded.indices.to_numpy().tolist()}
