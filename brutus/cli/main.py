@@ -14,8 +14,9 @@ from brutus.core.errors import BrutusError, SettingsError
 COMMANDS = {
     "label": "label text or parser output on this machine",
     "export": "turn stored records into a table with a row per proposition",
+    "sample": "draw a random sample of propositions, for a person to judge",
     "explain": "show why a sentence got its labels",
-    "evaluate": "score a model against gold annotation",
+    "evaluate": "score a model against gold annotation, or a judged sample",
     "submit": "hand one of the Spark jobs to spark-submit",
     "train-parser": "train the built-in parser",
     "build-models": "rebuild the bundled models from the open corpora",

@@ -7,7 +7,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -153,9 +153,4 @@ def write_output(
         case "html":
             from brutus.viewer import page
 
-            sentences = (
-                (row, parse.derivation if parse else None)
-                for batch, parses in batches
-                for row, parse in zip_longest(records.record_dicts(batch), parses)
-            )
-            page.write_page(sentences, stream, meanings)
+            page.write_page(batches, stream, meanings)

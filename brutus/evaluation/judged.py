@@ -8,6 +8,7 @@ from statistics import NormalDist
 from typing import Any
 
 from brutus.core.errors import InputError, SettingsError
+from brutus.core.versions import check_version
 from brutus.evaluation.samples import KEY_COLUMNS, SAMPLE_FORMAT_VERSION
 from brutus.formats.sheets import SheetRow, column_key, read_sheet
 
@@ -53,8 +54,8 @@ def _verdicts(rows: list[SheetRow], uri: str) -> list[tuple[SheetRow, bool | Non
     found: dict[object, tuple[SheetRow, bool | None]] = {}
     for row in rows:
         version = _whole_number(row.cells.get("sample_format", ""))
-        if version.isdecimal() and int(version) > SAMPLE_FORMAT_VERSION:
-            raise InputError(uri, row.line, "this sample is from a newer Brutus; upgrade to read it")
+        if version.isdecimal():
+            check_version(uri, int(version), SAMPLE_FORMAT_VERSION)
         answer = _whole_number(row.cells["right"].casefold().strip(".!'\ufe0f "))
         if answer not in _VERDICTS:
             cause = f"`right` is {row.cells['right']!r}; write yes or no, or leave it empty"
@@ -95,7 +96,9 @@ def format_judged(report: dict[str, Any]) -> str:
     lines = [("all", report["overall"])]
     notes = []
     for column, groups in report["by"].items():
-        largest = set(sorted(groups, key=lambda name: -groups[name]["judged"])[:_MOST_GROUPS_PRINTED])
+        largest = set(
+            sorted(groups, key=lambda name: -groups[name]["judged"])[:_MOST_GROUPS_PRINTED]
+        )
         lines += [(f"{column} {name}", group) for name, group in groups.items() if name in largest]
         if len(groups) > len(largest):
             notes.append(f"{len(groups) - len(largest)} smaller groups by {column} are in --json.")

@@ -7,8 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from brutus.formats.output.cells import readable_cells
-from brutus.formats.output.nested import nest, starts, unnest
+from brutus.core.arrays import ranges
+from brutus.formats.output.nested import starts, unnest
+from brutus.text.dates import article_date
+from brutus.text.markup import readable
 
 TIMELINE_KEYS = ["roleset", "lemma", "factuality", "day"]
 TRIPLE_KEYS = ["agent", "patient", *TIMELINE_KEYS]
@@ -23,7 +25,7 @@ def map_distinct(function: Callable[[str], str | None], column: pa.Array) -> pa.
 
 def article_days(dates: pa.Array) -> pa.Array:
     """Each article's date as `2024-03-04`, and null where it has no single reading."""
-    return map_distinct(lambda date: date[:10], dates)
+    return map_distinct(lambda date: str(article_date(date) or "") or None, dates)
 
 
 class Events:
@@ -69,7 +71,7 @@ class Events:
         table = pa.table(
             {
                 "argument": np.concatenate([argument_of_name, argument]),
-                "name": pa.concat_arrays([names, readable_cells(nouns)]),
+                "name": pa.concat_arrays([names, map_distinct(readable, nouns)]),
                 "named": np.concatenate([np.ones(len(names), bool), named]),
             }
         )
@@ -100,7 +102,5 @@ def _proper_names(
     continues = proper & np.roll(proper, 1)
     continues[first_token[first_token < len(proper)]] = False
     run_start = np.maximum.accumulate(np.where(continues, 0, np.arange(len(proper))))
-    lengths = heads - run_start[heads] + 1
-    owner = np.repeat(np.arange(len(heads)), lengths)
-    tokens = np.arange(len(owner)) + (heads + 1 - np.cumsum(lengths))[owner]
-    return pc.binary_join(nest(words.take(tokens), owner, len(heads)), " ")
+    offsets, tokens = ranges(run_start[heads], heads + 1)
+    return pc.binary_join(pa.ListArray.from_arrays(offsets, words.take(tokens)), " ")

@@ -24,7 +24,10 @@ _SCRIPTS = (
 
 
 def write_page(
-    batches: Iterable[Parsed], stream: BinaryIO, glosses: Glosses | None, limit: int = MOST_SENTENCES
+    batches: Iterable[Parsed],
+    stream: BinaryIO,
+    glosses: Glosses | None,
+    limit: int = MOST_SENTENCES,
 ) -> None:
     """Write the viewer. Past `limit` sentences it holds a sample of them, and counts of all."""
     style = "".join(_static(f"{name}.css") for name in _STYLES)

@@ -31,7 +31,7 @@ def page_data(batches: Iterable[Parsed], glosses: Glosses | None, limit: int) ->
     sampler = Sampler(limit)
     for records in _with_context(batches):
         sampler.add(records)
-    sample = sampler.sample() or list(_with_context([(pa.record_batch([], RECORD), ())]))
+    sample = sampler.sample() or list(_with_context([(pa.RecordBatch.from_pylist([], RECORD), ())]))
     records = pa.concat_batches(sample)
     events = Events(records)
     _, first_rows, document = np.unique(records["document"], True, True)
@@ -109,7 +109,9 @@ def _document(record: dict[str, Any]) -> dict[str, str | None]:
 def _separated_words(records: pa.RecordBatch) -> pa.Array:
     """Each sentence's tokens, with a space between two where the text has a gap, else a tab."""
     tokens, sentence = unnest(records["tokens"])
-    words = pc.replace_substring(readable_cells(tokens.field("text")), " ", "\xa0").fill_null("")
+    words = pc.replace_substring(
+        map_distinct(readable, tokens.field("text")), " ", "\xa0"
+    ).fill_null("")
     words = pc.if_else(pc.equal(words, ""), "\xa0", words)
     gap = tokens.field("start").to_numpy() > np.roll(tokens.field("end").to_numpy(), 1)
     separator = np.where(np.diff(sentence, prepend=-1) > 0, 0, 1 + gap)
@@ -133,7 +135,7 @@ def _events(events: Events, glosses: Glosses | None) -> dict[str, Any]:
         "form": pc.utf8_lower(events.records["tokens"].flatten().field("text").take(token)),
         "sentence": events.sentence,
         "arguments": np.bincount(events.event_of_argument, minlength=len(events.sentence)),
-        "speaker": pc.coalesce(speaker_name, readable_cells(speaker_text)),
+        "speaker": pc.coalesce(speaker_name, map_distinct(readable, speaker_text)),
         "eventDay": field("event_date"),
         "gloss": map_distinct(lambda roleset: gloss(glosses, roleset, "V"), field("roleset")),
     }

@@ -35,7 +35,9 @@ class Sampler:
     def add(self, records: pa.RecordBatch) -> None:
         position = np.arange(self.sentences, self.sentences + len(records))
         draw = self._random.random(len(records))
-        self._uncounted.append(records.append_column("position", position).append_column("draw", draw))
+        self._uncounted.append(
+            records.append_column("position", position).append_column("draw", draw)
+        )
         self.sentences += len(records)
         if self.sentences > self.limit and self.sentences - self._counted > self.limit // 2:
             self._thin()

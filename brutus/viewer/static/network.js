@@ -1,6 +1,7 @@
 // The main actors as a graph. They sit on a grid, so that no two names overlap.
 
-const CELL = { width: 150, height: 104 };
+const CELL = { width: 150, height: 112 };
+const [LETTER, LINE] = [7.2, 14]; // a name's size, in pixels
 const MOST_ROWS = 4;
 const MOST_EDGES = 40;
 
@@ -65,8 +66,14 @@ function arrange(actors, links, places) {
 // A slight curve from one circle's edge to another's, so that the way back does not cover it.
 function arrowPath(from, to) {
   const bend = { x: (from.x + to.x) / 2 + (to.y - from.y) / 8, y: (from.y + to.y) / 2 - (to.x - from.x) / 8 };
-  const edge = ({ x, y, radius }, gap) => {
-    const share = (radius + gap) / Math.hypot(bend.x - x, bend.y - y);
+  const edge = ({ x, y, radius, lines }, gap) => {
+    const [across, down] = [bend.x - x, bend.y - y];
+    const distance = Math.hypot(across, down);
+    // An arrow that would cross the name stops at the name's edge.
+    const halfWidth = (LETTER * Math.max(...lines.map(({ length }) => length))) / 2;
+    const pastName = Math.min((radius + LINE * lines.length + 4) / down, halfWidth / Math.abs(across));
+    const reach = down > 0 && pastName * down > radius ? pastName * distance : radius;
+    const share = Math.min(0.9, (reach + gap) / distance);
     return `${x + (bend.x - x) * share} ${y + (bend.y - y) * share}`;
   };
   return `M ${edge(from, 2)} Q ${bend.x} ${bend.y} ${edge(to, 10)}`;
@@ -92,7 +99,10 @@ function network(triples, width, linkTo) {
   });
   const placeOf = arrange(actors, links, places);
   const heaviest = Math.max(...actors.map((name) => weights.get(name)));
-  for (const [name, place] of placeOf) place.radius = 6 + 12 * Math.sqrt(weights.get(name) / heaviest);
+  for (const [name, place] of placeOf) {
+    place.radius = 5 + 11 * Math.sqrt(weights.get(name) / heaviest);
+    place.lines = nameLines(name, Math.floor(pitch / LETTER));
+  }
   const strongest = Math.max(...links.map(({ count }) => count));
 
   const edges = links.map(({ agent, patient, count, stems }) => {
@@ -104,11 +114,9 @@ function network(triples, width, linkTo) {
     return svgElement("a", { href, class: "edge", tabindex: -1 }, parts);
   });
   const nodes = actors.map((name) => {
-    const { x, y, radius } = placeOf.get(name);
-    const lines = nameLines(name, Math.floor(pitch / 7.2)).map((line, at) =>
-      svgElement("text", { x, y: y + radius + 14 * (at + 1) }, line),
-    );
-    const parts = [svgElement("title", {}, name), svgElement("circle", { cx: x, cy: y, r: radius }), ...lines];
+    const { x, y, radius, lines } = placeOf.get(name);
+    const label = lines.map((line, at) => svgElement("text", { x, y: y + radius + LINE * (at + 1) }, line));
+    const parts = [svgElement("title", {}, name), svgElement("circle", { cx: x, cy: y, r: radius }), ...label];
     return svgElement("a", { href: linkTo({ name: exactly(name) }), class: "actor" }, parts);
   });
   const shape = { viewBox: "0 0 10 10", refX: 2, refY: 5, markerWidth: 10, markerHeight: 10 };

@@ -3,6 +3,7 @@
 const TRIPLES_AT_FIRST = 10;
 const MORE_TRIPLES = 30;
 const PREDICATES_SHOWN = 14;
+const BLAND = new Set(["be", "have", "do"]);
 
 const total = (rows) => rows.reduce((sum, row) => sum + row.count, 0);
 const percent = (part, whole) => `${(100 * part) / whole}%`;
@@ -22,7 +23,11 @@ function triplesOf(rows, withUnnamed) {
       }
     }
   }
-  return [...found.values()].sort((a, b) => b.count - a.count);
+  // Among equals, those of the busiest parties come first.
+  const busy = new Map();
+  for (const { agent, patient, count } of found.values()) [agent, patient].forEach((name) => increase(busy, name, count));
+  for (const triple of found.values()) triple.weight = busy.get(triple.agent) + busy.get(triple.patient);
+  return [...found.values()].sort((a, b) => b.count - a.count || b.weight - a.weight);
 }
 
 function countsByPeriod(rows, periods) {
@@ -50,7 +55,7 @@ function tripleRow({ agent, stem, patient, count, rows }, periods, linkTo) {
     const style = { left: middleOf(periods, at), width: size, height: size };
     return element("a", { href: linkTo({ ...filters, ...periodFilter(period) }), title, tabIndex: -1, style });
   });
-  const parts = [span("arg0", agent), " ", span("v", stem), " ", span("arg1", patient), " "];
+  const parts = [element("span", { className: "arg0", title: agent }, agent), " ", span("v", stem), " ", element("span", { className: "arg1", title: patient }, patient), " "];
   const link = element("a", { href: linkTo(filters) }, span("triple", parts), span("count", number(count)));
   return element("li", {}, link, dots && span("dots", dots));
 }
@@ -98,7 +103,7 @@ function timelinePanel(rows, periods, isWhole) {
     if (!counts.has(period)) return span("");
     const title = `${periodName(period)}: ${counted(counts.get(period), "event")}`;
     const parts = stacks.map(({ factuality, counts }) =>
-      element("i", { className: factuality, style: { height: percent(counts.get(period) ?? 0, tallest) } }),
+      counts.has(period) && element("i", { className: factuality, style: { height: percent(counts.get(period), tallest) } }),
     );
     const href = sentencesAddress(periodFilter(period));
     return element("a", { href, ariaLabel: title }, parts, span("tip", title));
@@ -118,13 +123,15 @@ function timelinePanel(rows, periods, isWhole) {
 function predicatesPanel(rows, isWhole) {
   const counts = new Map();
   for (const row of rows) increase(counts, row.predicate.stem, row.count);
-  const commonest = commonestFirst(counts).slice(0, PREDICATES_SHOWN);
+  const telling = commonestFirst(counts).filter(([stem]) => counts.size <= PREDICATES_SHOWN || !BLAND.has(stem));
+  const commonest = telling.slice(0, PREDICATES_SHOWN);
   const items = commonest.map(([stem, count]) => {
     const bar = element("i", { style: { width: percent(count, commonest[0][1]) } });
     const href = sentencesAddress({ event: exactly(stem) });
     return element("li", {}, element("a", { href }, span("", stem), span("", bar), span("count", number(count))));
   });
-  const caption = `The commonest of ${number(counts.size)}.${scope(isWhole)}`;
+  const aside = telling.length < counts.size ? ", after be, have and do" : "";
+  const caption = `The commonest of ${number(counts.size)}${aside}.${scope(isWhole)}`;
   return panel("kinds", "Kinds of event", caption, element("ol", {}, items));
 }
 

@@ -54,28 +54,21 @@ function searchText(sentence) {
   return sentence.folded;
 }
 
-// How often each spelling is each predicate: a word of the text, a lemma, a stem or a roleset.
+// The predicates that each spelling can be: a word of the text, a lemma, a stem or a roleset.
 const spellings = (() => {
-  let made;
-  return () => {
-    if (made) return made;
-    made = new Map();
-    const add = (spelling, predicate, count) =>
-      increase(entry(made, spelling, () => new Map()), predicate, count);
-    const folded = memoized(fold);
-    const forms = decoded(data.events.form);
-    events.forEach((event, at) => add(folded(forms[at]), event.predicate, 1));
-    for (const predicate of predicates.values()) {
-      const { lemma, stem, roleset } = predicate;
-      for (const spelling of [lemma, stem, roleset]) add(folded(spelling), predicate, 0);
-    }
-    return made;
-  };
+  const made = new Map();
+  const folded = memoized(fold);
+  const add = (spelling, predicate) => entry(made, folded(spelling), () => new Set()).add(predicate);
+  decoded(data.events.form).forEach((form, at) => add(form, events[at].predicate));
+  for (const predicate of predicates.values()) {
+    for (const key of ["lemma", "stem", "roleset"]) add(predicate[key], predicate);
+  }
+  return made;
 })();
 
 // The lemmas of a word: "kill" for "killed".
 function lemmasOf(word) {
-  const found = [...(spellings().get(word)?.keys() ?? [])];
+  const found = [...(spellings.get(word) ?? [])];
   return new Set(found.map(({ lemma, stem }) => (stem === word ? word : fold(lemma))));
 }
 
@@ -105,7 +98,7 @@ function readTerms(text) {
     const lemmas = [...lemmasOf(fold(term.text))];
     const phrasal =
       particle &&
-      lemmas.some((lemma) => PARTICLES.has(particle) || spellings().has(`${lemma} ${particle}`));
+      lemmas.some((lemma) => PARTICLES.has(particle) || spellings.has(`${lemma} ${particle}`));
     readings.push({ term, ...readPredicate(term, phrasal && particle) });
     if (phrasal) at++;
   }
@@ -113,7 +106,8 @@ function readTerms(text) {
 }
 
 const isMostlyPredicate = memoized((word) => {
-  const uses = [...(spellings().get(word)?.values() ?? [])].reduce((sum, count) => sum + count, 0);
+  const { own } = readPredicate({ text: word });
+  const uses = events.filter((event) => own.has(event.predicate)).length;
   const pattern = wordPattern(word, true);
   const found = sentences.filter((sentence) => pattern.test(searchText(sentence))).length;
   return uses >= found * LEAST_SHARE_AS_PREDICATE;

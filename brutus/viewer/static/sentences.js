@@ -14,7 +14,7 @@ const marksOf = (event) =>
     : [];
 
 // Whether the event happened, and who says so.
-function badges(event, words) {
+function badges(event, words, brief = false) {
   const word = (token) => `“${words[token].trim()}”`;
   const { factuality, cue, modal, parent, speaker } = event;
   const qualified = factuality !== "asserted" && factuality !== "unknown";
@@ -23,7 +23,7 @@ function badges(event, words) {
   return present([
     qualified && element("span", { className: `badge ${factuality}`, title: cue < 0 ? "" : word(cue) }, factuality),
     form && span("aside", form),
-    speaker && span("aside speaker", `according to ${speaker}`),
+    speaker && element("span", { className: "aside", title: speaker }, brief ? "quoted" : `according to ${speaker}`),
   ]);
 }
 
@@ -107,7 +107,7 @@ function sentenceCard(sentence, index, { matching, patterns }) {
   const choices = sentence.events.map((choice) => {
     const input = element("input", { type: "radio", name: `event-${index}`, onchange: () => choose(choice) });
     const className = matching.has(choice) ? "chip match" : "chip";
-    return element("label", { className }, input, words[choice.token].trim(), badges(choice, words));
+    return element("label", { className }, input, words[choice.token].trim(), badges(choice, words, true));
   });
   const explain = () => {
     detailsButton.ariaExpanded = String(detailsButton.ariaExpanded !== "true");
