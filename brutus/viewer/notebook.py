@@ -9,6 +9,7 @@ from brutus.text.markup import readable
 from brutus.viewer.captions import HUES, doubt, new_names, predicate_notes, role_family
 
 SHOWN = 50
+_MOST_PREDICATES = 30  # of one sentence, as each repeats it
 
 
 def notebook_html(first_records: Sequence[Record], total: int) -> str:
@@ -16,13 +17,20 @@ def notebook_html(first_records: Sequence[Record], total: int) -> str:
     lines = [
         f'<div style="line-height:2;margin:.3em 0">{line}</div>'
         for record in first_records
-        for line in [_marked(record, proposition) for proposition in record["propositions"]]
-        or [escape(readable(record["text"]))]
+        for line in _lines(record)
     ]
     if total > len(first_records):
         lines.append(f"<p>… and {total - len(first_records):,} more sentences</p>")
     # MathJax would otherwise set "$5 to $10" as a formula.
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(lines)}</div>'
+
+
+def _lines(record: Record) -> list[str]:
+    propositions = record["propositions"]
+    lines = [_marked(record, proposition) for proposition in propositions[:_MOST_PREDICATES]]
+    if len(propositions) > len(lines):
+        lines.append(f"… and {len(propositions) - len(lines):,} more predicates")
+    return lines or [escape(readable(record["text"]))]
 
 
 def _marked(record: Record, proposition: Record) -> str:

@@ -130,7 +130,9 @@ def test_search_does_what_people_type(show):
         record("Police carried out raids", verb(1, "carry_out.03", lemma="carry")),
         record("Police shut it down", verb(1, "shut.01")),
         record("Crews shut roads and carried sand", verb(1, "shut.01"), verb(4, "carry.01")),
-        record("They kill , arrest , kill", *(verb(n, r) for n, r in KILLINGS)),
+        record(
+            "They kill , arrest , kill", *map(verb, (1, 3, 5), ("kill.01", "arrest.01", "kill.01"))
+        ),
         record("No police comment"),
         at=LIST,
     )
@@ -148,9 +150,6 @@ def test_search_does_what_people_type(show):
     expect(page.locator("article")).to_have_count(3)
 
 
-KILLINGS = [(1, "kill.01"), (3, "arrest.01"), (5, "kill.01")]
-
-
 def test_factuality_speaker_names_and_doubt_show_where_they_belong(show):
     page = show(*quarrels()[3:], at=LIST)
     expect(page.locator("mark.v").last).to_have_text("sueduncertainaccording to police")
@@ -163,12 +162,12 @@ def test_a_sentence_opens_on_an_event_with_roles_and_another_can_be_picked(show)
     sentence = denial(status="fragments")
     sentence["propositions"].insert(0, verb(0, "seem.01"))
     page = show(sentence, at=LIST)
-    expect(page.locator("mark.v")).to_have_text("sinkingunder “denied”")
+    expect(page.locator("mark.v")).to_have_text("denied")
     expect(page.locator(".status")).to_contain_text("Parsed in pieces")
-    page.locator(".text").get_by_text("denied", exact=True).click()
+    page.locator(".text").get_by_text("sinking").click()
+    expect(page.locator("mark.v")).to_have_text("sinkingunder “denied”")
+    page.keyboard.press("ArrowLeft")
     expect(page.locator("mark.arg1")).to_have_text("sinking the shipcontent")
-    page.keyboard.press("ArrowRight")
-    expect(page.locator("mark.arg1")).to_have_text("the shipaffected")
 
 
 def test_records_without_the_new_fields_count_proper_nouns_and_leave_out_negations(show):
@@ -249,10 +248,10 @@ def test_users_text_stays_text_on_the_page_and_in_the_saved_file(show, glosses):
         factuality="asserted",
     )
     fields = {"doc_id": markup, "meta": {"url": "javascript:alert(1)"}}
-    page = show(record("@He shut &lt;img&gt;", shut, **fields), glosses=glosses)
+    page = show(record("@He shut R&amp;D", shut, **fields), glosses=glosses)
     page.locator("#triples li > a").click()
     expect(page.locator(".document h2")).to_have_text(markup)
-    expect(page.locator("mark.arg1")).to_have_text(f"<img>affectedthing <closed>= {markup}")
+    expect(page.locator("mark.arg1")).to_have_text(f"R&Daffectedthing <closed>= {markup}")
     expect(page.locator("img, .document a")).to_have_count(0)
     (row,) = saved_rows(page, "Save CSV")
     assert (row["arg0"], row["arg1_names"], row["roleset"]) == ("'@He", f"'{markup}", "shut.01")

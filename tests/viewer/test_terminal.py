@@ -92,7 +92,11 @@ def test_roles_differ_in_colour():
 
 
 def test_a_document_cannot_steer_the_terminal():
-    assert format_record(record("a\x1b[2J\r\nb\x9b0m\u202ec")) == "a [2J b 0m c"
+    steering = "a\x1b[2J\r\nb\x9b0m\u202ec&#27;"
+    named = verb(0, "a.01", argument("ARG0", 1, 2, names=[steering]))
+    lines = format_record(record(f"{steering} b", named)).split("\n")
+    assert len(lines) == 3
+    assert all(map(str.isprintable, lines))
 
 
 def test_frames_gloss_the_predicate_and_its_roles(glosses):

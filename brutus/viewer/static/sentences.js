@@ -40,9 +40,10 @@ function roleLabel(argument, text) {
 
 // The sentence with one event's roles marked. Its other predicates can be clicked.
 function markedText(sentence, event, { words, matching, choose, explain }) {
+  const eventAt = new Map(sentence.events.map((one) => [one.token, one]));
   const plain = (start, end) =>
     words.slice(start, end).flatMap((word, at) => {
-      const other = sentence.events.find(({ token }) => token === start + at);
+      const other = eventAt.get(start + at);
       const space = word.startsWith(" ") && (at > 0 || "") && " ";
       if (!other || other === event) return [space, word.trimStart()];
       const className = matching.has(other) ? "predicate match" : "predicate";
