@@ -13,8 +13,10 @@ from pathlib import Path
 import numpy as np
 
 from brutus.convert.conversion import ConversionError, convert
+from brutus.core.parses import Parses
 from brutus.core.propositions import Argument
 from brutus.core.sentences import Sentence
+from brutus.core.strings import Strings
 from brutus.features.batch import Batch
 from brutus.features.extraction import extract
 from brutus.features.targets import find_targets
@@ -22,7 +24,9 @@ from brutus.formats.propbank.gold_conll import without_auxiliaries
 from brutus.formats.treebank.converted import read_treebank
 from brutus.formats.treebank.files import stem_of
 from brutus.formats.treebank.joining import Joined, read_sources
-from brutus.labeling.arguments import Arguments, join_pieces
+from brutus.labeling.decoding import Arguments
+from brutus.labeling.projection import join_pieces
+from brutus.labeling.punctuation import with_closing_commas, with_quotations
 from brutus.model.lexicon import lemma_of
 
 
@@ -125,15 +129,20 @@ def projection(data: Path, nltk: Path) -> None:
 
 def project_gold_heads(sentences: Sequence[Sentence]) -> Iterator[tuple[int, int, Argument, bool]]:
     """Each gold argument's sentence and verb, and whether a perfect labeler would give its span."""
-    batch = Batch(sentences)
+    batch = Batch(Parses.of(sentences))
     gold = [(at, p) for at, sentence in enumerate(sentences) for p in sentence.propositions or ()]
     verbs = np.array([batch.first_word[at] + p.verb for at, p in gold], np.int32)
-    features = extract(batch, verbs, [lemma_of(p.roleset) for _, p in gold])
+    features = extract(batch, verbs, Strings.of(lemma_of(p.roleset) for _, p in gold))
     roles = find_targets(batch, features, [p for _, p in gold]).role
     heads = np.flatnonzero([role is not None for role in roles])
     verb, _, start, end = (column[heads] for column in features.candidates)
-    pieces = Arguments(verb, list(filter(None, roles)), start, end, np.ones(len(heads)))
-    projected = set(zip(*join_pieces(batch, verbs, pieces)[:4], strict=True))
+    pieces = Arguments(
+        verb, Strings.of(filter(None, roles)), start, end, np.ones(len(heads)), heads
+    )
+    whole = join_pieces(batch, verbs, pieces)
+    whole = whole if batch.tree else with_closing_commas(batch, verbs, whole)
+    whole = with_quotations(batch, verbs, features.lemmas, whole)
+    projected = set(zip(*(column.tolist() for column in whole[:4]), strict=True))
     for index, (at, proposition) in enumerate(gold):
         offset = batch.first_word[at]
         for a in proposition.arguments:

@@ -1,14 +1,15 @@
 """Show why a sentence got its labels.
 
-Prints the derivation, each verb's predicted argument mapping, and the features that weighed most
-for each argument. Weights are in log-odds, and numbered features are the paper's.
+Prints the derivation, each verb's predicted argument mapping, and for each argument the step that
+decided it, with the features that weighed most.
+Weights are in log-odds, and numbered features are the paper's.
 """
 
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from brutus.core.documents import Document, Entry, Reject
@@ -16,7 +17,9 @@ from brutus.core.errors import InputError, SettingsError
 from brutus.core.trees import Tree
 
 if TYPE_CHECKING:
-    from brutus.labeling.explanation import ExplainedVerb, Reason
+    from brutus.labeling.explanation import Explanation, Reason
+    from brutus.model.model import Model
+    from brutus.pipeline.passages import Text
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,30 +36,46 @@ examples:
 
 
 def run(arguments: Namespace) -> int:
-    from brutus.labeling.explanation import explain
     from brutus.model.folder import load_model
-    from brutus.pipeline.parsing import pieces_of
-    from brutus.pipeline.passages import passages_of
+    from brutus.pipeline.passages import Text, passages_of
     from brutus.pipeline.stream import default_model
 
     if arguments.top < 1:
         raise SettingsError("--top must be at least 1")
-    load = cache(load_model)
     for document in _documents(arguments):
-        model = load(arguments.model or default_model(document))
+        model = load_model(arguments.model or default_model(document))
         for passage in passages_of(document, presplit=False):
-            for first, sentence, predicates, evidence in pieces_of([passage], model)[0]:
-                words = passage.sentence.words[first : first + len(sentence.words)]
-                lines = [" ".join(words), ""]
-                if sentence.derivation:
-                    lines += _draw(sentence.derivation, words)
-                verbs = explain(model, sentence, predicates, evidence)
-                for verb in verbs:
-                    lines += _describe(verb, words, sentence.derivation, arguments.top)
-                if not verbs:
-                    lines += ["", "No verb here has a roleset."]
-                print(*map(_printable, lines), "", sep="\n")
+            for line in _explain(model, Text([passage]), arguments.top):
+                print(_printable(line))
     return 0
+
+
+def _explain(model: Model, text: Text, top: int) -> Iterator[str]:
+    import numpy as np
+
+    from brutus.labeling.explanation import explain
+    from brutus.labeling.labeler import label
+    from brutus.pipeline.parsing import parse
+
+    parses = parse(text, model)
+    analysis = label(model, parses, text.given)
+    words, verbs, found = parses.words.tolist(), analysis.features.verbs, analysis.arguments
+    assert found
+    bounds = pairwise(parses.first_word)
+    for derivation, (first, last) in zip(parses.derivations.split(), bounds, strict=True):
+        yield from (" ".join(words[first:last]), "", *_draw(derivation, words[first:last]), "")
+        own = range(*np.searchsorted(verbs, [first, last]))
+        if not own:
+            yield from ("No verb here has a roleset.", "")
+        for verb in own:
+            category, mappings = analysis.batch.categories[verbs[verb]], analysis.headwords.mappings
+            roleset = analysis.rolesets[verb]
+            yield f"{words[verbs[verb]]}: {roleset}  {category}  mapping {mappings[verb]}"
+            for at in np.flatnonzero(found.verb == verb).tolist():
+                phrase = " ".join(words[found.start[at] : found.end[at]])
+                yield f"  {found.role[at]}: {phrase}  (confidence {found.confidence[at]:.2f})"
+                yield from _describe(explain(model, analysis, at), found.role[at], words, top)
+            yield ""
 
 
 def _documents(arguments: Namespace) -> Iterator[Document]:
@@ -92,17 +111,16 @@ def _draw(derivation: Tree, words: Sequence[str]) -> Iterator[str]:
             )
 
 
-def _describe(
-    verb: ExplainedVerb, words: Sequence[str], derivation: Tree | None, top: int
-) -> Iterator[str]:
-    category = derivation.leaves()[verb.token] if derivation else ""
-    yield ""
-    yield f"{words[verb.token]}: {verb.roleset}  {category}  mapping {verb.mapping}"
-    for role, start, end, confidence, grounds in verb.arguments:
-        yield f"  {role}: {' '.join(words[start:end])}  (confidence {confidence:.2f})"
-        if grounds is None:
-            yield "    No headword decided this span: it is half a quotation, or the encoder's."
-            continue
+def _describe(why: Explanation, role: str, words: Sequence[str], top: int) -> Iterator[str]:
+    ranked, grounds = why
+    if ranked is not None:
+        yield "    Decided by the span ranker:"
+        yield from _weighed(ranked, top)
+    elif grounds:
+        yield "    Decided by projection from its headword."
+    else:
+        yield "    Decided by the rule for a quotation that is wrapped round its verb."
+    if grounds:
         yield f'    Why "{words[grounds.headword]}" heads an argument:'
         yield from _weighed(grounds.identified, top)
         yield f"    Why {role}" + (f" and not {grounds.rival}:" if grounds.rival else ":")

@@ -1,12 +1,13 @@
 """A batch's trees as flat arrays, for kernels."""
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from brutus.core.arrays import Ints, kernel, offsets_of
+from brutus.core.arrays import Ints, kernel
+from brutus.core.strings import Strings
 from brutus.core.trees import Tree
 
 
@@ -27,13 +28,27 @@ class Forest(NamedTuple):
     leaf: Ints  # [words]
 
 
-def plant(trees: Sequence[Tree]) -> tuple[Forest, list[str]]:
-    """The trees as one forest, and its distinct labels."""
-    numbers: dict[str, int] = {}
-    labels = [numbers.setdefault(label, len(numbers)) for tree in trees for label in tree.labels]
-    arities = np.fromiter(chain.from_iterable(tree.arities for tree in trees), np.int32)
-    first_node = offsets_of(len(tree.labels) for tree in trees)
-    return Forest(first_node, np.array(labels, np.int32), *_link(arities)), list(numbers)
+class Trees(NamedTuple):
+    forest: Forest
+    labels: Sequence[str]  # distinct
+
+    @classmethod
+    def of(cls, labels: Strings, arities: Ints) -> "Trees":
+        """From each node's label and number of children, in post-order."""
+        parent, *links = _link(arities)
+        first_node = np.flatnonzero(np.append(True, parent < 0)).astype(np.int32)
+        return cls(Forest(first_node, labels.codes, parent, *links), labels.values)
+
+    def split(self) -> list[Tree]:
+        labels = Strings(self.forest.label, self.labels).tolist()
+        arities = np.bincount(self.forest.parent + 1, minlength=len(labels) + 1)[1:].tolist()
+        bounds = pairwise(self.forest.first_node.tolist())
+        return [Tree(tuple(labels[a:b]), tuple(arities[a:b])) for a, b in bounds]
+
+
+def plant(trees: Sequence[Tree]) -> Trees:
+    labels = Strings.of(chain.from_iterable(tree.labels for tree in trees))
+    return Trees.of(labels, np.fromiter(chain.from_iterable(t.arities for t in trees), np.int32))
 
 
 @kernel

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import DTypeLike, NDArray
 
-from brutus.core.arrays import Flags, Ints
+from brutus.core.arrays import Flags, Ints, offsets_of, ranges
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,12 @@ class Strings:
         encoded = array.fill_null("").dictionary_encode()
         return cls(encoded.indices.to_numpy(), encoded.dictionary.to_pylist())
 
+    @classmethod
+    def concatenate(cls, columns: Sequence["Strings"]) -> "Strings":
+        first = offsets_of(len(column.values) for column in columns)
+        codes = [column.codes + shift for column, shift in zip(columns, first, strict=False)]
+        return cls.of(chain.from_iterable(c.values for c in columns)).at(np.concatenate(codes))
+
     def __len__(self) -> int:
         return len(self.codes)
 
@@ -41,7 +48,7 @@ class Strings:
     def code_of(self) -> dict[str, int]:
         return dict(zip(self.values, range(len(self.values)), strict=True))
 
-    def take(self, rows: NDArray[Any]) -> "Strings":
+    def take(self, rows: NDArray[Any] | slice) -> "Strings":
         """These rows, with only the values that they use."""
         codes = self.codes[rows]
         used = np.bincount(codes, minlength=len(self.values)) > 0
@@ -50,9 +57,9 @@ class Strings:
 
     def replace(self, rows: NDArray[Any], others: "Strings") -> "Strings":
         """A copy that has `others` in these rows."""
-        codes = self.codes.copy()
-        codes[rows] = others.codes + len(self.values)
-        return Strings.of([*self.values, *others.values]).at(codes)
+        order = np.arange(len(self))
+        order[rows] = len(self) + np.arange(len(others))
+        return Strings.concatenate([self, others]).at(order)
 
     def at(self, rows: NDArray[Any]) -> "Strings":
         """These rows, with the codes unchanged."""
@@ -80,6 +87,13 @@ class Strings:
 
     def map(self, function: Callable[[str], Any], dtype: DTypeLike) -> NDArray[Any]:
         return np.fromiter(map(function, self.values), dtype, len(self.values))[self.codes]
+
+
+def expand(lists: Sequence[Sequence[str]], codes: NDArray[Any]) -> tuple[Ints, Strings]:
+    """Each code's list, end to end, and the `offsets_of` those."""
+    own = offsets_of(map(len, lists))
+    offsets, rows = ranges(own[codes], own[codes + 1])
+    return offsets, Strings.of(chain.from_iterable(lists)).at(rows)
 
 
 def distinct_pairs(first: Strings, second: Strings) -> tuple[Ints, list[str], list[str]]:

@@ -4,14 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
 from brutus.core.documents import Document
 from brutus.core.errors import InputError
+from brutus.core.parses import Parses
 from brutus.core.propositions import Argument, Proposition
 from brutus.core.sentences import Sentence
 from brutus.evaluation.calibration import Calibration
 from brutus.evaluation.roles import RoleScores, join_pieces
 from brutus.evaluation.trials import Trial
-from brutus.labeling.heads import span_heads
+from brutus.features.batch import Batch
+from brutus.labeling.heads import derivation_heads
 from brutus.model.model import Model
 from brutus.pipeline.stream import label_entries
 
@@ -40,7 +44,8 @@ def score_model(model: Model, trials: Sequence[Trial], given_predicates: bool) -
         verbs, parse = next(labelled)
         predicted = [_proposition(verb, trial, scores.calibration) for verb in verbs]
         scores.spans.add(gold, predicted)
-        scores.headwords.add(*(_on_headwords(side, trial, parse) for side in (gold, predicted)))
+        batch = Batch(Parses.of([parse]), ["ccg"])
+        scores.headwords.add(*(_on_headwords(side, trial, batch) for side in (gold, predicted)))
         scores.parses.append((trial.gold, parse))
     return scores
 
@@ -91,12 +96,13 @@ def _proposition(record: Record, trial: Trial, calibration: Calibration) -> Prop
 
 
 def _on_headwords(
-    propositions: Sequence[Proposition], trial: Trial, parse: Sentence
+    propositions: Sequence[Proposition], trial: Trial, batch: Batch
 ) -> list[Proposition]:
     """Each argument cut down to its head in the derivation that the model was given."""
     arguments = [argument for proposition in propositions for argument in proposition.arguments]
     spans = [trial.to_shown((a.start, a.end)) or (0, 1) for a in arguments]
-    heads = dict(zip(arguments, span_heads([parse], [spans])[0] if spans else (), strict=True))
+    found = derivation_heads(batch, *np.array(spans, np.int32).reshape(-1, 2).T)
+    heads = dict(zip(arguments, found.tolist(), strict=True))
     return [
         replace(p, arguments=tuple(Argument(a.role, heads[a], heads[a] + 1) for a in p.arguments))
         for p in propositions

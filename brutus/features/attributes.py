@@ -1,10 +1,10 @@
-"""What features see of a word and of a category, in one spelling whatever the corpus or parser."""
+"""What features see of a word and of a category, the same whatever the corpus or parser."""
 
 import re
 from typing import NamedTuple
 
 from brutus.ccg import categories
-from brutus.features.symbols import facet_reader, marks
+from brutus.features.symbols import attribute_reader, marks
 
 _TAGS = {
     **dict.fromkeys(["ADD", "GW", "XX"], "NN"),
@@ -37,7 +37,7 @@ MODIFIER, RELATIVIZER, SEPARATOR = marks("modifier", "relativizer", "separator")
 NOUN, NOUN_PHRASE = marks("n", "np")
 
 
-class WordFacets(NamedTuple):
+class WordAttributes(NamedTuple):
     word: str
     tag: str
     part_of_speech: str
@@ -45,7 +45,7 @@ class WordFacets(NamedTuple):
     kind: str
 
 
-class CategoryFacets(NamedTuple):
+class CategoryAttributes(NamedTuple):
     category: str
     bare: str
     result_feature: str
@@ -65,16 +65,18 @@ def plain_word(word: str) -> str:
     return _WORDS.get(word, word)
 
 
-def spell_word(word: str, tag: str) -> WordFacets:
+def word_attributes(word: str, tag: str) -> WordAttributes:
     plain, tag = plain_word(word), plain_tag(tag)
     if match := _WORD_CLASSES.fullmatch(plain):
         word_class = f"<{match.lastgroup}>"
     else:
         word_class = word and ("<name>" if tag.startswith("NNP") else f"-{plain[-3:]}")
-    return WordFacets(re.sub(r"\d", "0", plain), tag, tag[:2], word_class, _KINDS.get(tag, "word"))
+    return WordAttributes(
+        re.sub(r"\d", "0", plain), tag, tag[:2], word_class, _KINDS.get(tag, "word")
+    )
 
 
-def spell_category(text: str) -> CategoryFacets:
+def category_attributes(text: str) -> CategoryAttributes:
     """Categories are in lower case, as the paper prints them."""
     described = categories.describe(text)
     kind = "other"
@@ -85,7 +87,7 @@ def spell_category(text: str) -> CategoryFacets:
     elif described.is_modifier:
         kind = "modifier"
     modified_slot, modified = _modified(categories.parse(text))
-    return CategoryFacets(
+    return CategoryAttributes(
         text.replace("[nb]", "").lower(),
         described.bare.lower(),
         described.result_feature or "none",
@@ -130,5 +132,5 @@ def guess_tag(word: str, category: str) -> str:
 _TAGS_BY_FEATURE = {"b": "VB", "ng": "VBG", "pt": "VBN", "pss": "VBN", "to": "TO", "adj": "JJ"}
 _TAGS_BY_CATEGORY = {"NP": "PRP", "NP/N": "DT", "N/N": "JJ", "conj": "CC", r"(NP/N)\NP": "POS"}
 
-read_words = facet_reader(spell_word, WordFacets._fields)
-read_categories = facet_reader(spell_category, CategoryFacets._fields)
+read_words = attribute_reader(word_attributes, WordAttributes._fields)
+read_categories = attribute_reader(category_attributes, CategoryAttributes._fields)

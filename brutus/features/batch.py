@@ -1,6 +1,6 @@
-"""Parsed sentences as flat arrays. Words and nodes are numbered through the batch."""
+"""Parses with what features read of them. Words and nodes are numbered through the batch."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from itertools import chain
 from typing import NamedTuple, get_args
 
@@ -8,12 +8,13 @@ import numpy as np
 
 from brutus.ccg.categories import Description, describe
 from brutus.ccg.replay import replay
-from brutus.core.arrays import Flags, Hashes, Ints, offsets_of
-from brutus.core.forests import Forest, plant
-from brutus.core.sentences import DependencyTree, Sentence, View
-from brutus.core.trees import Tree
+from brutus.core.arrays import Hashes, Ints, owners_of
+from brutus.core.forests import Forest
+from brutus.core.parses import Parses
+from brutus.core.sentences import View
+from brutus.core.strings import Strings, distinct_pairs
 from brutus.features import attributes
-from brutus.features.symbols import symbols
+from brutus.features.symbols import is_among, symbols
 
 ALL_VIEWS: frozenset[View] = frozenset(get_args(View))
 
@@ -29,40 +30,45 @@ class Relations(NamedTuple):
 
 
 class Batch:
-    """Sentences that have derivations, with those of their other views that are asked for.
+    """Only the `views` are read. No feature fires on a sentence's blank view."""
 
-    Where only some sentences have a view, the rest get a blank one, on which no feature fires.
-    """
-
-    def __init__(self, sentences: Sequence[Sentence], views: Collection[View] = ALL_VIEWS) -> None:
-        self.sentences = sentences
-        self.first_word = offsets_of(len(sentence.words) for sentence in sentences)
-        self.sentence_of = np.repeat(
-            np.arange(len(sentences), dtype=np.int32), np.diff(self.first_word)
-        )
+    def __init__(self, parses: Parses, views: Collection[View] = ALL_VIEWS) -> None:
+        self.first_word, self.words, self.scores = parses.first_word, parses.words, parses.scores
+        self.sentence_of = owners_of(self.first_word)
         self.sentence_start = self.first_word[self.sentence_of]
         self.sentence_end = self.first_word[self.sentence_of + 1]
-        parsed = [sentence for sentence in sentences if sentence.words]
-        self.words = list(chain.from_iterable(sentence.words for sentence in parsed))
-        self.tags = list(chain.from_iterable(map(_tags, parsed)))
-        self.word = attributes.read_words(self.words, self.tags)
-        self.kind = np.ascontiguousarray(self.word["kind"])
-        self.is_punctuation: Flags = (self.kind[:, None] == attributes.PUNCTUATION).any(axis=1)
+        self._read_derivations(parses)
+        untagged = np.flatnonzero(parses.tags.equals(""))
+        codes, *pairs = distinct_pairs(self.words.at(untagged), self.categories.at(untagged))
+        guessed = Strings.of(map(attributes.guess_tag, *pairs)).at(codes)
+        self.tags = parses.tags.replace(untagged, guessed)
+        self.tagged_words = distinct_pairs(self.words, self.tags)
+        self.word = attributes.read_words(*self.tagged_words)
+        self.kind = self.word["kind"]
+        self.is_punctuation = is_among(self.kind, attributes.PUNCTUATION)
+        # The nearest word that is no punctuation, at or before each word and at or after it.
+        place, count = np.arange(len(self.words), dtype=np.int32), len(self.words)
+        self.previous_word = np.maximum.accumulate(np.where(self.is_punctuation, -1, place))
+        following = np.where(self.is_punctuation, count, place)[::-1]
+        self.next_word = np.minimum.accumulate(following)[::-1]
 
-        self._read_derivations(parsed)
         self._labels: list[str] = []
-        present = {view for sentence in parsed for view in sentence.views if view in views}
-        self.tree = self._read_trees(parsed) if "cfg" in present else None
-        self.dependencies = self._read_relations(parsed) if "dependencies" in present else None
+        self.tree = self.dependencies = None
+        if parses.trees and "cfg" in views:
+            forest, labels = parses.trees
+            self._labels += map(attributes.plain_tag, labels)
+            self.tree = Constituents(forest, symbols(self._labels)[forest.label])
+        if parses.dependencies and "dependencies" in views:
+            head, relation = parses.dependencies
+            self._labels += relation.values
+            self.dependencies = Relations(head, symbols(relation.values)[relation.codes])
 
-    def _read_derivations(self, parsed: Sequence[Sentence]) -> None:
-        forest, self.categories = plant([s.derivation for s in parsed if s.derivation])
-        indexed = None
-        if any(sentence.indexed_categories for sentence in parsed):
-            indexed = [text for s in parsed for text in s.indexed_categories or [""] * len(s.words)]
-        self.derivation, self.replay = forest, replay(forest, self.categories, indexed)
-        self.node = attributes.read_categories(self.categories)[forest.label]
-        self.lexical = self.node[forest.leaf]
+    def _read_derivations(self, parses: Parses) -> None:
+        forest, labels = parses.derivations
+        self.derivation, self.replay = forest, replay(forest, labels, parses.indexed_categories)
+        self.categories = Strings(forest.label[forest.leaf], labels)
+        self.node = attributes.read_categories(forest.label, labels)
+        self.lexical = {name: column[forest.leaf] for name, column in self.node.items()}
 
         # The highest node that each word heads, and the word that heads the node above that one.
         self.phrase = forest.leaf.copy()
@@ -77,42 +83,12 @@ class Batch:
         outermost = self.replay.slot == last_slot
         self.complement[functor[outermost][::-1]] = argument[outermost][::-1]
 
-    def _read_trees(self, parsed: Sequence[Sentence]) -> Constituents:
-        forest, labels = plant([s.tree or _blank_tree(len(s.words)) for s in parsed])
-        labels = [attributes.plain_tag(label) for label in labels]
-        self._labels += labels
-        return Constituents(forest, symbols(labels)[forest.label])
-
-    def _read_relations(self, parsed: Sequence[Sentence]) -> Relations:
-        trees = [s.dependencies or _blank_dependencies(len(s.words)) for s in parsed]
-        head = np.fromiter(chain.from_iterable(tree.heads for tree in trees), np.int32)
-        relations = list(chain.from_iterable(tree.relations for tree in trees))
-        self._labels += relations
-        return Relations(np.where(head < 0, head, head + self.sentence_start), symbols(relations))
-
     def describe(self, word: int) -> Description:
         """A word's lexical category."""
-        return describe(self.categories[self.derivation.label[self.derivation.leaf[word]]])
+        return describe(self.categories[word])
 
     def strings(self) -> Iterator[str]:
         """Every string that the batch has a symbol for."""
-        yield from chain.from_iterable(map(attributes.spell_word, self.words, self.tags))
-        yield from chain.from_iterable(map(attributes.spell_category, self.categories))
+        yield from chain.from_iterable(map(attributes.word_attributes, *self.tagged_words[1:]))
+        yield from chain.from_iterable(map(attributes.category_attributes, self.categories.values))
         yield from self._labels
-
-
-def _tags(sentence: Sentence) -> Sequence[str]:
-    if sentence.tags:
-        return sentence.tags
-    if sentence.tree:
-        return sentence.tree.leaves()
-    assert sentence.derivation
-    return list(map(attributes.guess_tag, sentence.words, sentence.derivation.leaves()))
-
-
-def _blank_tree(words: int) -> Tree:
-    return Tree(("",) * (words + 1), (0,) * words + (words,))
-
-
-def _blank_dependencies(words: int) -> DependencyTree:
-    return DependencyTree((-1,) * words, ("",) * words)

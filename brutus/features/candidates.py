@@ -10,7 +10,7 @@ from brutus.core.forests import Forest
 from brutus.features import attributes
 from brutus.features.batch import Batch
 from brutus.features.edges import settle_edges
-from brutus.features.symbols import symbols
+from brutus.features.symbols import is_among, symbols
 
 _VERBAL = symbols(["MD", "VB", "TO"])
 _AT, _LEAST, _NUMBER = symbols(["at", "least", "CD"])
@@ -39,7 +39,7 @@ def project(batch: Batch, verbs: Ints) -> Projections:
     A word is a candidate if it heads a phrase that holds the verb, hangs from such a word, or
     shares a PARG dependency with the verb.
     """
-    verbal = (batch.word["part_of_speech"][:, None] == _VERBAL).any(axis=1)
+    verbal = is_among(batch.word["part_of_speech"], _VERBAL)
     verb, word, node, link, start, end = _project(
         verbs,
         batch.derivation,
@@ -47,7 +47,7 @@ def project(batch: Batch, verbs: Ints) -> Projections:
         batch.phrase,
         batch.governor,
         batch.complement,
-        np.ascontiguousarray(batch.node["bare"]),
+        batch.node["bare"],
         batch.is_punctuation,
         verbal,
         int((batch.sentence_end - batch.sentence_start)[verbs].sum()),

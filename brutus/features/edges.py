@@ -1,7 +1,7 @@
 """Punctuation at the edges of a span, as PropBank has it.
 
 A derivation attaches punctuation anywhere, while PropBank follows the Penn Treebank: a phrase keeps
-the partner of a quote or bracket inside it, and the comma that closes its appositive.
+the partner of a quote or bracket inside it.
 """
 
 import numpy as np
@@ -14,12 +14,9 @@ from brutus.features.batch import Batch
 
 def trim(batch: Batch, start: Ints, end: Ints) -> tuple[Ints, Ints]:
     """The spans without punctuation at their edges. A span of nothing else stays as it is."""
-    words = np.flatnonzero(~batch.is_punctuation).astype(np.int32)
-    first, last = np.searchsorted(words, start), np.searchsorted(words, end) - 1
-    worded = np.flatnonzero(first <= last)
-    start, end = start.copy(), end.copy()
-    start[worded], end[worded] = words[first[worded]], words[last[worded]] + 1
-    return start, end
+    first, last = batch.next_word[start], batch.previous_word[end - 1]
+    worded = first <= last
+    return np.where(worded, first, start), np.where(worded, last + 1, end)
 
 
 def settle_edges(batch: Batch, verb: Ints, start: Ints, end: Ints) -> tuple[Ints, Ints]:
@@ -28,9 +25,7 @@ def settle_edges(batch: Batch, verb: Ints, start: Ints, end: Ints) -> tuple[Ints
     The CFG tree decides for a span that is one of its constituents.
     """
     start, end = trim(batch, start, end)
-    node = highest_within(batch.derivation, batch.is_punctuation, start, start, end)
-    leading_noun = (batch.node["bare"][node] == attributes.NOUN_PHRASE) & (end <= verb)
-    settled = _close(batch.kind, batch.sentence_of, leading_noun, start, end)
+    settled = _close(batch.kind, batch.sentence_of, start, end)
     if batch.tree:
         forest = batch.tree.forest
         node = highest_within(forest, batch.is_punctuation, start, start, end)
@@ -62,15 +57,12 @@ def highest_within(
 
 
 @kernel
-def _close(kind: Hashes, sentence_of: Ints, leading_noun: Flags, start: Ints, end: Ints) -> Ints:
-    """[2, spans]: trimmed spans widened over the marks that close what they opened.
-
-    A noun phrase before its verb keeps a closing comma. Elsewhere the treebanks differ.
-    """
+def _close(kind: Hashes, sentence_of: Ints, start: Ints, end: Ints) -> Ints:
+    """[2, spans]: trimmed spans widened over the marks that close what they opened."""
     settled = np.empty((2, len(start)), np.int32)
     for row in range(len(start)):
         first, last, sentence = start[row], end[row], sentence_of[start[row]]
-        unclosed = unopened = commas = 0
+        unclosed = unopened = 0
         for word in range(first, last):
             if kind[word] == attributes.OPENING:
                 unclosed += 1
@@ -78,18 +70,13 @@ def _close(kind: Hashes, sentence_of: Ints, leading_noun: Flags, start: Ints, en
                 unclosed -= 1
             elif kind[word] == attributes.CLOSING:
                 unopened += 1
-            elif kind[word] == attributes.COMMA_MARK:
-                commas += 1
         while unopened and first and sentence_of[first - 1] == sentence:
             if kind[first - 1] != attributes.OPENING:
                 break
             first, unopened = first - 1, unopened - 1
-        while last < len(kind) and sentence_of[last] == sentence:
-            if unclosed and kind[last] == attributes.CLOSING:
-                last, unclosed = last + 1, unclosed - 1
-            elif commas and leading_noun[row] and kind[last] == attributes.COMMA_MARK:
-                last, commas, unclosed = last + 1, 0, 0
-            else:
+        while unclosed and last < len(kind) and sentence_of[last] == sentence:
+            if kind[last] != attributes.CLOSING:
                 break
+            last, unclosed = last + 1, unclosed - 1
         settled[0, row], settled[1, row] = first, last
     return settled

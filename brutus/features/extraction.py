@@ -1,12 +1,13 @@
 """Every column of a batch's verbs and of their candidate words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
 
 from brutus.core.arrays import Flags, Floats, Hashes, Ints
+from brutus.core.strings import Strings
 from brutus.features.batch import Batch
 from brutus.features.candidates import Candidates, project
 from brutus.features.symbols import Column, Sequences
@@ -18,7 +19,7 @@ class Features(NamedTuple):
     """All that training and labeling know of some verbs. A view's columns are missing with it."""
 
     verbs: Ints  # each verb's word
-    lemmas: Sequence[str]
+    lemmas: Strings
     candidates: Candidates
     of_verb: Mapping[str, Hashes]  # [verbs]
     of_word: Mapping[str, Hashes]  # [candidates]
@@ -30,7 +31,7 @@ class Features(NamedTuple):
         renumbered = (np.cumsum(keep, dtype=np.int32) - 1)[kept.candidates.verb]
         return kept._replace(
             verbs=self.verbs[keep],
-            lemmas=[self.lemmas[verb] for verb in np.flatnonzero(keep).tolist()],
+            lemmas=self.lemmas.take(keep),
             candidates=kept.candidates._replace(verb=renumbered),
             of_verb={name: values[keep] for name, values in self.of_verb.items()},
         )
@@ -45,7 +46,7 @@ class Features(NamedTuple):
         )
 
 
-def extract(batch: Batch, verbs: Ints, lemmas: Sequence[str]) -> Features:
+def extract(batch: Batch, verbs: Ints, lemmas: Strings) -> Features:
     """The features of the verbs at these words of the batch."""
     projections = project(batch, verbs)
     return Features(

@@ -18,7 +18,7 @@ class Paths(NamedTuple):
     node: Ints  # [steps]
     down: Flags  # [steps]
 
-    def spelt(self, item: Hashes) -> Sequences:
+    def labelled(self, item: Hashes) -> Sequences:
         """The paths written with one item [steps] for each node."""
         return Sequences(len(self.apex), self.row, item, np.where(self.down, DOWN, UP))
 

@@ -11,10 +11,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from brutus.core.arrays import Flags, Floats, Hashes, Ints, offsets_of
+from brutus.core.arrays import Flags, Floats, Hashes, Ints, offsets_of, owners_of
 from brutus.core.errors import BrutusError
+from brutus.core.parses import Parses
 from brutus.core.propositions import AUXILIARY_ROLESETS
 from brutus.core.sentences import Sentence
+from brutus.core.strings import Strings
+from brutus.core.versions import check_version
 from brutus.features.batch import Batch
 from brutus.features.candidates import Candidates
 from brutus.features.extraction import Features, extract
@@ -72,20 +75,20 @@ class Examples(NamedTuple):
 
 
 def feature_records(
-    sentences: Sequence[Sentence], measures: Measurer | None = None
+    sentences: Sequence[Sentence], parses: Parses | None = None, measures: Measurer | None = None
 ) -> pa.RecordBatch:
-    """A record for each gold verb of each sentence that has a derivation.
+    """A record for each gold verb of each sentence that has a derivation, or has one in `parses`.
 
-    `measures` adds real-valued columns. It sees a batch of just the sentences that give records.
+    `measures` adds real-valued columns.
     """
-    batch = Batch([s for s in sentences if s.derivation and s.propositions])
-    gold = [proposition for s in batch.sentences for proposition in s.propositions or ()]
-    owner = np.repeat(
-        np.arange(len(batch.sentences)), [len(s.propositions or ()) for s in batch.sentences]
-    )
+    if not parses:
+        parses = Parses.of(sentences := [s for s in sentences if s.derivation and s.propositions])
+    batch = Batch(parses)
+    gold = [proposition for s in sentences for proposition in s.propositions or ()]
+    owner = owners_of(offsets_of(len(s.propositions or ()) for s in sentences))
     token = np.array([proposition.verb for proposition in gold], np.int32)
     verbs, rolesets = batch.first_word[owner] + token, [p.roleset for p in gold]
-    features = extract(batch, verbs, list(map(lemma_of, rolesets)))
+    features = extract(batch, verbs, Strings.of(map(lemma_of, rolesets)))
     if measures:
         features = features._replace(measures=measures(batch, features))
     # An auxiliary teaches only that it is one.
@@ -107,17 +110,15 @@ def feature_records(
         ],
         fields=list(_CANDIDATE),
     )
-    sentence_hash = symbols(f"{s.id} {s.words} {s.derivation}" for s in batch.sentences)
-    relations = [
-        sorted(set(s.dependencies.relations if s.dependencies else ())) for s in batch.sentences
-    ]
+    sentence_hash = symbols(f"{s.id} {s.words} {s.derivation}" for s in sentences)
+    relations = [sorted(set(s.dependencies.relations if s.dependencies else ())) for s in sentences]
     columns = {
         "version": [FEATURE_FORMAT_VERSION] * len(gold),
-        "sentence_id": [batch.sentences[index].id for index in owner.tolist()],
+        "sentence_id": [sentences[index].id for index in owner.tolist()],
         "sentence_hash": sentence_hash.view(np.int64)[owner],
         "token": token,
-        "word": [batch.words[verb] for verb in verbs],
-        "tag": [batch.tags[verb] for verb in verbs],
+        "word": batch.words.at(verbs).tolist(),
+        "tag": batch.tags.at(verbs).tolist(),
         "roleset": rolesets,
         "mapping": targets.mapping,
         "roles": [[argument.role for argument in p.arguments] for p in gold],
@@ -159,7 +160,7 @@ def read_examples(records: pa.Table) -> Examples:
     rolesets = records["roleset"].to_numpy()
     features = Features(
         np.array(records["token"]),
-        list(map(lemma_of, rolesets)),
+        Strings.of(map(lemma_of, rolesets)),
         Candidates(of, *(np.array(candidates.field(name)) for name in ("word", "start", "end"))),
         _arrays(records["columns"].combine_chunks()),
         _arrays(candidates.field("columns")),
@@ -201,8 +202,4 @@ def _check(records: pa.Table) -> None:
         raise BrutusError("there are no feature records: extract them from a converted treebank")
     if not set(FEATURE_RECORD.names) <= set(records.schema.names):
         raise BrutusError("these are not feature records: give the output of extract_features")
-    if other := set(pc.unique(records["version"]).to_pylist()) - {FEATURE_FORMAT_VERSION}:
-        raise BrutusError(
-            f"the feature records have format version {max(other)}, and this Brutus reads version "
-            f"{FEATURE_FORMAT_VERSION}: extract them again, or upgrade Brutus"
-        )
+    check_version("the feature records", pc.max(records["version"]).as_py(), FEATURE_FORMAT_VERSION)

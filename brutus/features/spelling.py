@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
+from brutus.core.parses import Parses
 from brutus.core.sentences import Sentence
+from brutus.core.strings import Strings
 from brutus.features.batch import Batch
 from brutus.features.candidates import project
 from brutus.features.symbols import MARKS, Column, Sequences, symbol
-from brutus.features.templates import FEATURES, PAPER, Step
+from brutus.features.templates import FEATURES, PAPER
 from brutus.features.verb_columns import verb_columns
 from brutus.features.word_columns import word_columns
 
@@ -19,7 +21,7 @@ def spell_columns(batch: Batch, verb: int, lemma: str) -> dict[int, dict[str, st
     spellings = MARKS | {symbol(text): text for text in (*batch.strings(), lemma)}
     of_verb = {
         name: _spell(column, spellings)[0]
-        for name, column in verb_columns(batch, verbs, [lemma]).items()
+        for name, column in verb_columns(batch, verbs, Strings.of([lemma])).items()
     }
     projections = project(batch, verbs)
     of_word = {
@@ -38,7 +40,7 @@ def spell_template(template: str, columns: Mapping[str, str]) -> str | None:
     return " & ".join(values) if all(values) else None
 
 
-def name_template(template: str, step: Step) -> str:
+def name_template(template: str, step: str) -> str:
     """The paper's number and name for one of its templates, and the columns for one of ours."""
     columns = " & ".join(name.replace("_", " ") for name in template.split())
     for feature in PAPER:
@@ -53,7 +55,7 @@ def spell_features(sentence: Sentence, verb: int, word: int, lemma: str) -> dict
 
     With `word == verb`, only the features that read no target word are given.
     """
-    columns = spell_columns(Batch([sentence]), verb, lemma)[word]
+    columns = spell_columns(Batch(Parses.of([sentence])), verb, lemma)[word]
     spelt = {
         feature.number: [v for t in feature.templates if (v := spell_template(t, columns))]
         for feature in FEATURES

@@ -14,7 +14,7 @@ ABSENT = np.uint64(0)  # the symbol of "": a feature that reads it does not fire
 MARKS = {0: ""}  # the spellings of the symbols that no sentence supplies
 _CACHED = 1 << 17
 
-Facets = NDArray[np.void]  # a structured array with a symbol in each field
+Attributes = dict[str, Hashes]
 
 
 @lru_cache(_CACHED)
@@ -45,13 +45,25 @@ def numbers(counts: NDArray[Any]) -> Hashes:
     return NUMBERS[np.minimum(counts, len(NUMBERS) - 1)]
 
 
-def facet_reader(
-    spell: Callable[..., tuple[str, ...]], fields: tuple[str, ...]
-) -> Callable[..., Facets]:
-    """Like `map(spell, ...)`, but giving symbols, and spelling each distinct input once."""
-    layout = np.dtype([(field, np.uint64) for field in fields])
-    packed = lru_cache(_CACHED)(lambda *texts: symbols(spell(*texts)).tobytes())
-    return lambda *texts: np.frombuffer(b"".join(map(packed, *texts)), layout)
+def attribute_reader(
+    spell: Callable[..., tuple[str, ...]], names: tuple[str, ...]
+) -> Callable[..., Attributes]:
+    """A function from codes, and the distinct values that they number, to columns of symbols.
+
+    `spell` gives a value's attributes as strings. Its results are remembered.
+    """
+    packed = lru_cache(_CACHED)(lambda *value: symbols(spell(*value)).tobytes())
+
+    def read(codes: Ints, *values: Iterable[Any]) -> Attributes:
+        table = np.frombuffer(b"".join(map(packed, *values)), np.uint64).reshape(-1, len(names))
+        return dict(zip(names, table.T.take(codes, axis=1), strict=True))
+
+    return read
+
+
+def is_among(column: Hashes, wanted: Hashes) -> Flags:
+    """`np.isin`, which is slower when few are wanted."""
+    return (column == wanted[:, None]).any(axis=0)
 
 
 class Sequences(NamedTuple):

@@ -1,7 +1,7 @@
 """The features of Boxwell, Mehay and Brew (2009) by their numbers, then ours.
 
 A template names the columns that it conjoins. The columns are made in `verb_columns` and
-`word_columns`, but for those that an earlier step predicts, which are in `labeling.inputs`.
+`word_columns`, but for those that an earlier step predicts, which are in `labeling.rows`.
 """
 
 from collections.abc import Collection

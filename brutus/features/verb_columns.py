@@ -1,10 +1,9 @@
 """The columns that describe a verb."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from brutus.core.arrays import Flags, Hashes, Ints
+from brutus.core.strings import Strings
 from brutus.features import attributes
 from brutus.features.batch import Batch, Constituents, Relations
 from brutus.features.paths import find_paths
@@ -16,6 +15,7 @@ from brutus.features.symbols import (
     Column,
     Sequences,
     marks,
+    symbol,
     symbols,
 )
 
@@ -69,12 +69,12 @@ def fillers(batch: Batch, verbs: Ints) -> Ints:
     return np.ascontiguousarray(filler[:, verbs])
 
 
-def verb_columns(batch: Batch, verbs: Ints, lemmas: Sequence[str]) -> dict[str, Column]:
-    lexical = batch.lexical[verbs]
+def verb_columns(batch: Batch, verbs: Ints, lemmas: Strings) -> dict[str, Column]:
+    lexical = {name: column[verbs] for name, column in batch.lexical.items()}
     voice = np.where(is_passive(batch, verbs), PASSIVE, ACTIVE)
     governor = describe_words(batch, verbs, batch.governor[verbs], NONE)
     columns: dict[str, Column] = {
-        "lemma": symbols(lemmas),
+        "lemma": lemmas.map(symbol, np.uint64),
         "result_feature": lexical["result_feature"],
         "argument_count": lexical["slots"],
         "verb_bare": lexical["bare"],
@@ -104,7 +104,7 @@ def _slot_columns(batch: Batch, verbs: Ints) -> dict[str, Column]:
         headwords.append(described["word"])
         paths = find_paths(forest.parent, leaf, np.where(filler < 0, leaf, forest.leaf[filler]))
         labels = batch.node["category"][paths.node] * (filler[paths.row] >= 0)
-        columns[f"slot{slot}_treepath"] = paths.spelt(labels)
+        columns[f"slot{slot}_treepath"] = paths.labelled(labels)
         ceiling = np.maximum(ceiling, paths.apex)
     headwords[0] = np.where(headwords[0] == ABSENT, NONE, headwords[0])
     heads = Sequences.joined(COMMA, *headwords)

@@ -45,7 +45,7 @@ def word_columns(batch: Batch, verbs: Ints, projections: Projections) -> dict[st
 def _treepath_columns(batch: Batch, verb: Ints, word: Ints, node: Ints) -> dict[str, Column]:
     forest = batch.derivation
     paths = find_paths(forest.parent, forest.leaf[verb], forest.leaf[word])
-    treepath = paths.spelt(batch.node["category"][paths.node])
+    treepath = paths.labelled(batch.node["category"][paths.node])
     short = ~paths.down | (paths.node >= node[paths.row])
     relative = batch.lexical["kind"][batch.replay.head[paths.node]] == attributes.RELATIVIZER
 
@@ -60,10 +60,12 @@ def _treepath_columns(batch: Batch, verb: Ints, word: Ints, node: Ints) -> dict[
     return {
         "treepath": treepath,
         "short_treepath": treepath.where(short),
-        "bare_treepath": paths.spelt(batch.node["bare"][paths.node]).where(short).without_repeats(),
+        "bare_treepath": paths.labelled(batch.node["bare"][paths.node])
+        .where(short)
+        .without_repeats(),
         "relative_clause": yes_or_no(np.bincount(paths.row, relative, len(word)) > 0),
-        "head_path": hops.spelt(category).where(beyond_verb | ~hops.at_apex()),
-        "tag_path": hops.spelt(batch.word["part_of_speech"][hops.node]).where(beyond_verb),
+        "head_path": hops.labelled(category).where(beyond_verb | ~hops.at_apex()),
+        "tag_path": hops.labelled(batch.word["part_of_speech"][hops.node]).where(beyond_verb),
         "hops": numbers(np.bincount(hops.row, ~hops.down, len(word)).astype(np.int32) - 1),
         "apex_word": batch.word["word"][hops.apex],
         "apex_category": batch.lexical["category"][hops.apex],
@@ -72,7 +74,8 @@ def _treepath_columns(batch: Batch, verb: Ints, word: Ints, node: Ints) -> dict[
 
 def _parg_columns(batch: Batch, verb: Ints, word: Ints, link: Ints) -> dict[str, Column]:
     replay = batch.replay
-    functor, slot = batch.lexical[replay.functor], numbers(replay.slot)
+    functor = {name: column[replay.functor] for name, column in batch.lexical.items()}
+    slot = numbers(replay.slot)
     modifies = slot == functor["modified_slot"]
     modified = np.zeros(len(batch.words), np.bool_)
     modified[replay.argument[modifies & (functor["modified"] == attributes.NOUN_PHRASE)]] = True
@@ -136,7 +139,7 @@ def _cfg_columns(
 ) -> dict[str, Column]:
     forest, word = tree.forest, candidates.word
     paths = find_paths(forest.parent, forest.leaf[verb], forest.leaf[word])
-    treepath = paths.spelt(tree.label[paths.node])
+    treepath = paths.labelled(tree.label[paths.node])
     # The tree has no heads of its own, so the target heads what lies within its projection.
     node = highest_within(forest, batch.is_punctuation, word, candidates.start, candidates.end)
     whole = (forest.start[node] == candidates.start) & (forest.end[node] == candidates.end)
@@ -158,5 +161,5 @@ def _dependency_columns(dependencies: Relations, verb: Ints, word: Ints) -> dict
         "dependency_exists": yes_or_no(below | above) * known,
         "dependency_relation": np.select([below, above], [relation[word], relation[verb]], NONE)
         * known,
-        "dependency_path": paths.spelt(relation[paths.node]).where(~paths.at_apex()),
+        "dependency_path": paths.labelled(relation[paths.node]).where(~paths.at_apex()),
     }

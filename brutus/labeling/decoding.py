@@ -1,69 +1,59 @@
 """The best consistent set of arguments for each verb."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from brutus.core.arrays import Flags, Floats, Ints, kernel
+from brutus.core.arrays import Flags, Ints, kernel
 from brutus.core.propositions import base_role
+from brutus.core.strings import Strings
 from brutus.model.lexicon import CORE_ROLES, Lexicon
 
 _SETS = 1 << len(CORE_ROLES)
+_TAKES = {role: 1 << place for place, role in enumerate(CORE_ROLES)}
+_NEEDS = {f"C-{role}": bit for role, bit in _TAKES.items()}
 
 
-class Options(NamedTuple):
-    """Possible arguments, in any order. Several may share a span."""
+class Arguments(NamedTuple):
+    """Words are numbered through the batch."""
 
     verb: Ints  # an index into the verbs
-    role: Ints  # an index into the roles
+    role: Strings
     start: Ints
     end: Ints
-    gain: Floats  # over leaving it out
+    confidence: NDArray[np.float64]
+    row: np.ndarray  # the ranker's offer or else the candidate that gave it; -1 for a rule
+
+    def take(self, rows: np.ndarray) -> "Arguments":
+        return Arguments(self.verb[rows], self.role.at(rows), *(c[rows] for c in self[2:]))
 
 
-def allowed_roles(lexicon: Lexicon, rolesets: Iterable[str], roles: Sequence[str]) -> Flags:
+def allowed_roles(lexicon: Lexicon, rolesets: Strings, roles: Sequence[str]) -> Flags:
     """[verbs, roles]: every modifier, and the core roles of each verb's roleset."""
-    listed = tuple(roles)
-    rows = b"".join(_allowed(lexicon.sense(roleset).roles, listed) for roleset in rolesets)
-    return np.frombuffer(rows, np.bool_).reshape(-1, len(roles))
+    rows = b"".join(_allowed(lexicon.sense(name).roles, tuple(roles)) for name in rolesets.values)
+    return np.frombuffer(rows, np.bool_).reshape(-1, len(roles))[rolesets.codes]
 
 
-def decode(options: Options, roles: Sequence[str], verbs: Ints, allowed: Flags) -> Ints:
-    """The options with the highest total gain, as indexes, by verb and then from left to right.
+def decode(options: Arguments, gain: np.ndarray, verbs: Ints) -> Arguments:
+    """The options with the highest total gain, by verb and then from left to right.
 
-    A verb's arguments overlap neither each other nor its word in `verbs`, use only `allowed`
-    [verbs, roles], repeat no core role, and continue only a core role that has begun.
+    A verb's arguments overlap neither each other nor its word in `verbs`, repeat no core role,
+    and continue only a core role that has begun.
     """
-    verb, role, start, end, gain = options
-    word = verbs[verb]
-    usable = np.flatnonzero(allowed[verb, role] & ((end <= word) | (word < start)))
-    order = usable[np.lexsort((end[usable], verb[usable]))]
-    takes, needs = _core_bits(tuple(roles))
-    chosen = _best_sets(
-        verb[order].astype(np.int32),
-        start[order].astype(np.int32),
-        end[order].astype(np.int32),
-        takes[role[order]],
-        needs[role[order]],
-        gain[order].astype(np.float64),
-    )
-    return order[chosen].astype(np.int32)
+    word = verbs[options.verb]
+    usable = np.flatnonzero((options.end <= word) | (word < options.start))
+    order = usable[np.lexsort((options.end[usable], options.verb[usable]))]
+    verb, role, start, end, _, _ = options = options.take(order)
+    bits = role.lookup(_TAKES), role.lookup(_NEEDS)
+    return options.take(_best_sets(verb, start, end, *bits, gain[order].astype(np.float64)))
 
 
 @cache
 def _allowed(core: tuple[str, ...], roles: tuple[str, ...]) -> bytes:
     return bytes(base_role(role) in core or base_role(role) not in CORE_ROLES for role in roles)
-
-
-@cache
-def _core_bits(roles: tuple[str, ...]) -> tuple[Ints, Ints]:
-    """For each role, the bit of the core role that it is, and of the one that it continues."""
-    bit = {role: 1 << place for place, role in enumerate(CORE_ROLES)}
-    takes = [bit.get(role, 0) for role in roles]
-    needs = [bit.get(base_role(role), 0) if role.startswith("C-") else 0 for role in roles]
-    return np.array(takes, np.int32), np.array(needs, np.int32)
 
 
 @kernel

@@ -1,121 +1,101 @@
 """The fields of a proposition that follow from its arguments and the derivation."""
 
-from collections.abc import Sequence
-from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
-from brutus.core.arrays import Ints, offsets_of
-from brutus.features.attributes import plain_word
+from brutus.core.arrays import Flags, Ints, offsets_by_owner, ranges
+from brutus.core.strings import Strings
 from brutus.features.batch import Batch
-from brutus.features.verb_columns import is_passive
-from brutus.labeling.arguments import Arguments
-from brutus.labeling.heads import HeadFinder
-from brutus.labeling.labels import Labels
-from brutus.model.model import Model
+from brutus.features.symbols import ABSENT, is_among, symbols
+from brutus.features.verb_columns import is_passive, neighbour
+from brutus.labeling.decoding import Arguments
+from brutus.labeling.heads import content_heads
+from brutus.labeling.labeler import Analysis
+from brutus.labeling.predicates import word_lemmas
+from brutus.model.lexicon import Lexicon
 
-_NEGATIONS = frozenset({("not",), ("never",), ("no", "longer")})
-_NOT_NEGATED = frozenset({"only", "just", "merely"})  # "not only rose" says that it rose
+_NOT, _NEVER, _NO, _LONGER = symbols(["not", "never", "no", "longer"])
+_NOT_NEGATED = symbols(["only", "just", "merely"])  # "not only rose" says that it rose
 
 
-def describe(
-    model: Model,
-    batch: Batch,
-    verbs: Ints,
-    verb_lemmas: Sequence[str],
-    rolesets: Sequence[str],
-    arguments: Arguments,
-) -> Labels:
-    """The labels of these verbs, which are in order of sentence, given their final arguments."""
-    lemmas = _lemmas(model, batch)
-    for word, lemma in zip(verbs.tolist(), verb_lemmas, strict=True):
-        lemmas[word] = lemma
-    roles, starts, ends = arguments.role, arguments.start.tolist(), arguments.end.tolist()
-    first_verb = _firsts(batch.sentence_of[verbs], len(batch.sentences))
-    first_argument = _firsts(arguments.verb, len(verbs))
-    finder = HeadFinder(batch)
-    contents = [finder.content(start, end, lemmas) for start, end in zip(starts, ends, strict=True)]
+class Labels(NamedTuple):
+    """Flat arrays in the shape of the records. Words are numbered through the batch; -1 is null."""
 
-    negated = np.array([_no_longer(batch, lemmas, verb) for verb in verbs.tolist()], np.bool_)
-    modals: list[str | None] = [None] * len(verbs)
-    antecedents = np.full(len(roles), -1, np.int32)
-    for at, (verb, role) in enumerate(zip(arguments.verb.tolist(), roles, strict=True)):
-        if role.startswith("R-"):
-            first, last = first_argument[verb : verb + 2].tolist()
-            antecedents[at] = _antecedent(roles[first:last], at - first)
-        elif role == "ARGM-MOD" and modals[verb] is None:
-            modals[verb] = lemmas[starts[at]]
-        if _negates(batch, role, starts[at], ends[at]):
-            negated[verb] = True
+    lemmas: Strings  # [words]
+    tags: Strings  # [words], guessed from the categories where a sentence has none
+    verbs: Ints  # ascending
+    rolesets: Strings  # [verbs], and so on
+    passive: Flags
+    negated: Flags
+    modal: Ints  # a word
+    parent: Ints  # a word
+    arguments: Arguments  # by verb, then from left to right
+    antecedent: Ints  # [arguments], an index into the same verb's arguments
+    first_head: Ints  # [arguments + 1]
+    heads: Ints
+    preposition: Strings  # [arguments], or ""
 
-    offset = batch.sentence_start[verbs]
-    heads = np.fromiter(chain.from_iterable(heads for heads, _ in contents), np.int32)
+
+def describe(lexicon: Lexicon, analysis: Analysis, given_lemmas: Strings | None) -> Labels:
+    batch, verbs, arguments = analysis.batch, analysis.features.verbs, analysis.arguments
+    assert arguments
+    lemmas = word_lemmas(lexicon, batch, given_lemmas).replace(verbs, analysis.features.lemmas)
+    negated = _follows_no_longer(batch, lemmas, verbs)
+    negated[arguments.verb[_negates(batch, arguments)]] = True
+    modal, modals = np.full_like(verbs, -1), np.flatnonzero(arguments.role.equals("ARGM-MOD"))[::-1]
+    modal[arguments.verb[modals]] = arguments.start[modals]
     return Labels(
-        lemmas=lemmas,
-        tags=batch.tags,
-        first_verb=first_verb,
-        token=verbs - offset,
-        lemma=list(verb_lemmas),
-        roleset=list(rolesets),
-        voice=["passive" if passive else "active" for passive in is_passive(batch, verbs).tolist()],
-        negated=negated,
-        modal=modals,
-        parent=_parents(batch, verbs, arguments),
-        first_argument=first_argument,
-        role=roles,
-        token_start=arguments.start - offset[arguments.verb],
-        token_end=arguments.end - offset[arguments.verb],
-        preposition=[preposition for _, preposition in contents],
-        antecedent=antecedents,
-        confidence=arguments.confidence.round(4),
-        first_head=offsets_of(len(heads) for heads, _ in contents),
-        heads=heads - batch.sentence_start[heads],
+        lemmas,
+        batch.tags,
+        verbs,
+        analysis.rolesets,
+        is_passive(batch, verbs),
+        negated,
+        modal,
+        _parents(batch, verbs, arguments),
+        arguments,
+        _antecedents(arguments, len(verbs)),
+        *content_heads(batch, lemmas, arguments.start, arguments.end),
     )
 
 
-def _firsts(owner: Ints, owners: int) -> Ints:
-    return np.searchsorted(owner, np.arange(owners + 1)).astype(np.int32)
+def _negates(batch: Batch, arguments: Arguments) -> Flags:
+    _, role, start, end, _, _ = arguments
+    word = np.append(batch.word["word"], ABSENT)
+    first, second, length = word[start], word[neighbour(batch, start, 1)], end - start
+    negates = role.equals("ARGM-NEG") & (length <= 2)
+    negates |= (length == 1) & ((first == _NOT) | (first == _NEVER))
+    negates |= (length == 2) & (first == _NO) & (second == _LONGER)
+    negates &= role.map(lambda name: name.startswith("ARGM"), np.bool_)
+    return negates & ~((first == _NOT) & is_among(second, _NOT_NEGATED))
 
 
-def _lemmas(model: Model, batch: Batch) -> list[str]:
-    given = chain.from_iterable(s.lemmas or [""] * len(s.words) for s in batch.sentences)
-    words = zip(given, batch.words, batch.tags, strict=True)
-    return [lemma or model.lexicon.lemma(word, tag) for lemma, word, tag in words]
-
-
-def _negates(batch: Batch, role: str, start: int, end: int) -> bool:
-    if not role.startswith("ARGM") or end - start > 2:
-        return False
-    words = tuple(map(plain_word, batch.words[start : min(end + 1, batch.sentence_end[start])]))
-    if words[0] == "not" and _NOT_NEGATED.intersection(words[1:2]):
-        return False
-    return role == "ARGM-NEG" or words[: end - start] in _NEGATIONS
-
-
-def _no_longer(batch: Batch, lemmas: Sequence[str], verb: int) -> bool:
+def _follows_no_longer(batch: Batch, lemmas: Strings, verbs: Ints) -> Flags:
     """Whether "no longer" leads up to the verb, which a parser often splits into two phrases."""
-    word, first = verb - 1, batch.sentence_start.item(verb)
-    while word > first and (lemmas[word] in ("be", "have") or batch.tags[word] in ("MD", "RB")):
-        if batch.words[word].lower() == "longer":
-            break
-        word -= 1
-    return word > first and " ".join(batch.words[word - 1 : word + 1]).lower() == "no longer"
+    word = batch.word["word"]
+    between = (lemmas.isin({"be", "have"}) | batch.tags.isin({"MD", "RB"})) & (word != _LONGER)
+    nearest = np.maximum.accumulate(np.where(between, 0, np.arange(len(word))))[verbs - 1]
+    inside = (batch.sentence_start[verbs] < nearest) & (nearest < verbs)
+    return inside & (word[nearest] == _LONGER) & (word[nearest - 1] == _NO)
 
 
-def _antecedent(roles: Sequence[str], at: int) -> int:
-    """The nearest argument with the role that an `R-` argument refers to."""
-    same = (other for other, role in enumerate(roles) if role == roles[at][2:])
-    return min(same, key=lambda other: abs(other - at), default=-1)
+def _antecedents(arguments: Arguments, verbs: int) -> Ints:
+    """For each `R-` argument, the nearest with the role that it refers to."""
+    found, roles = np.full_like(arguments.verb, -1), arguments.role.tolist()
+    relative = np.flatnonzero(arguments.role.map(lambda name: name.startswith("R-"), np.bool_))
+    bounds = offsets_by_owner(arguments.verb, verbs)[arguments.verb[relative, None] + np.arange(2)]
+    for at, (first, last) in zip(relative.tolist(), bounds.tolist(), strict=True):
+        same = [other for other in range(first, last) if roles[other] == roles[at][2:]]
+        found[at] = min(same, key=lambda other: abs(other - at), default=first - 1) - first
+    return found
 
 
 def _parents(batch: Batch, verbs: Ints, arguments: Arguments) -> Ints:
     """The verb of the shortest argument that holds each verb."""
-    holder = np.full(len(batch.words), -1, np.int32)
-    token = (verbs - batch.sentence_start[verbs])[arguments.verb]
-    # Coordinated verbs share an argument; the nearer is painted later, and so wins.
-    distance = np.abs(verbs[arguments.verb] - arguments.start)
-    order = np.lexsort((-distance, arguments.start - arguments.end))
-    painted = (values[order].tolist() for values in (arguments.start, arguments.end, token))
-    for start, end, verb in zip(*painted, strict=True):
-        holder[start:end] = verb
+    holder, verb = np.full(len(batch.words), -1, np.int32), verbs[arguments.verb]
+    # Coordinated verbs share an argument; the nearer is written later, and so wins.
+    order = np.lexsort((-np.abs(verb - arguments.start), arguments.start - arguments.end))
+    offsets, words = ranges(arguments.start[order], arguments.end[order])
+    holder[words] = np.repeat(verb[order], np.diff(offsets))
     return holder[verbs]

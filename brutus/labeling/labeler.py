@@ -1,98 +1,71 @@
-"""The whole labeler: verbs, rolesets, mappings, identification, labeling and projection."""
+"""The whole labeler: predicates, rolesets, the paper's three models, the span ranker, decoding."""
 
-from collections.abc import Sequence
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from brutus.core.errors import ModelError
+from brutus.core.arrays import Ints
+from brutus.core.parses import Parses
 from brutus.core.propositions import AUXILIARY_ROLESETS
-from brutus.core.sentences import Sentence
+from brutus.core.strings import Strings
 from brutus.features.batch import Batch
 from brutus.features.extraction import Features, extract
-from brutus.labeling.arguments import Arguments, Selection, calibrated, join_pieces, select
-from brutus.labeling.chooser import choose, likely_verbs, with_encoder
-from brutus.labeling.fields import describe
-from brutus.labeling.labels import Labels
-from brutus.labeling.measures import encoder_measures
-from brutus.labeling.pairs import plausible_pairs
-from brutus.labeling.scoring import RoleScores, score_roles, score_rolesets
-from brutus.labeling.tagged_spans import RoleTags
-from brutus.labeling.verbs import find_verbs
+from brutus.labeling.decoding import Arguments, decode
+from brutus.labeling.encoder_features import encoder_features
+from brutus.labeling.predicates import find_predicates, verb_lemmas
+from brutus.labeling.projection import join_pieces, project_roles
+from brutus.labeling.punctuation import with_closing_commas, with_quotations
+from brutus.labeling.ranker import Offers, offer_spans, rank
+from brutus.labeling.role_tags import RoleTags
+from brutus.labeling.scoring import Headwords, best_rolesets, identify
 from brutus.model.model import Model
-from brutus.parser.evidence import Evidence
-
-Predicates = Sequence[Sequence[int] | None] | None
 
 
 class Analysis(NamedTuple):
     """What each step decided for a batch's predicates."""
 
+    batch: Batch
     features: Features
-    rolesets: list[str]
-    scores: RoleScores
-    selection: Selection
-    arguments: Arguments
+    rolesets: Strings
+    headwords: Headwords
+    tags: RoleTags | None
+    offers: Offers | None = None  # the span ranker's
+    arguments: Arguments | None = None
 
 
-def label_sentences(
-    model: Model,
-    sentences: Sequence[Sentence],
-    predicates: Predicates = None,
-    evidence: Sequence[Evidence | None] | None = None,
-) -> Labels:
-    """Label a batch. A sentence's `predicates` are kept as given, or found if they are None."""
-    batch = read_batch(model, sentences)
-    features, rolesets, _, _, arguments = analyse(model, batch, predicates, evidence)
-    return describe(model, batch, features.verbs, features.lemmas, rolesets, arguments)
+def label(model: Model, parses: Parses, given: Ints) -> Analysis:
+    """`given` [words] is 1 for a predicate, 0 for none, and -1 where the model decides."""
+    analysis = analyse(model, parses, given)
+    if analysis.tags and "ranker" in model.steps:
+        return finish(model, analysis._replace(offers=offer_spans(model, *analysis[:5])))
+    return finish(model, analysis)
 
 
-def read_batch(model: Model, sentences: Sequence[Sentence]) -> Batch:
-    for sentence in sentences:
-        if sentence.words and (missing := model.views - sentence.views):
-            raise ModelError(
-                f"model {model.name} needs a view that the input lacks: "
-                f"{', '.join(sorted(missing))}. Supply it, or use a model that does without it"
-            )
-    return Batch(sentences, model.views)
-
-
-def analyse(
-    model: Model,
-    batch: Batch,
-    predicates: Predicates = None,
-    evidence: Sequence[Evidence | None] | None = None,
-) -> Analysis:
-    """With the parser's `evidence` for every sentence, a model that was fitted to it weighs it."""
-    weighed = evidence if evidence and any(evidence) and model.reads_encoder else ()
-    features, rolesets, scores, tags = score_verbs(model, batch, predicates, weighed)
-    if tags and "chooser" in model.steps:
-        pairs = plausible_pairs(model, batch, weighed, features, rolesets, scores, tags)
-        return Analysis(
-            features, rolesets, scores, *choose(model, batch, features, rolesets, pairs)
-        )
-    selection = select(model, features, rolesets, scores)
-    verb = features.candidates.verb[selection.candidate]
-    confidence = calibrated(model.description.calibration, selection.probability)
-    pieces = Arguments(verb, selection.role, selection.start, selection.end, confidence)
-    return Analysis(
-        features, rolesets, scores, selection, join_pieces(batch, features.verbs, pieces)
-    )
-
-
-def score_verbs(
-    model: Model, batch: Batch, predicates: Predicates, evidence: Sequence[Evidence | None]
-) -> tuple[Features, list[str], RoleScores, RoleTags | None]:
-    """The predicates, their rolesets, their candidates' roles, and the encoder's role tags."""
-    verbs = find_verbs(model, batch, likely_verbs(evidence, predicates) if evidence else predicates)
-    features = extract(batch, verbs.word, verbs.lemma)
-    choices = score_rolesets(model, features, verbs.given)
-    rolesets = (with_encoder(choices, verbs.word, evidence) if evidence else choices).best()
-    keep = verbs.given | np.array([name not in AUXILIARY_ROLESETS for name in rolesets], np.bool_)
-    if not keep.all():
-        features, rolesets = features.of_verbs(keep), list(compress(rolesets, keep))
-    tags = RoleTags(batch, evidence, features.verbs) if evidence and rolesets else None
+def analyse(model: Model, parses: Parses, given: Ints) -> Analysis:
+    """Every step before the arguments are chosen."""
+    batch = Batch(parses, model.views)
+    verbs = batch.scores.predicates if batch.scores else find_predicates(model, batch, given)
+    features = extract(batch, verbs, verb_lemmas(model.lexicon, batch, verbs))
+    sure = (given[verbs] > 0) | bool(batch.scores)
+    rolesets = best_rolesets(model, features, sure, batch.scores)
+    if not (keep := sure | ~rolesets.isin(AUXILIARY_ROLESETS)).all():
+        features, rolesets = features.of_verbs(keep), rolesets.take(keep)
+    tags = RoleTags(batch, batch.scores) if batch.scores and len(verbs) else None
     if tags and model.steps["identifier"].measures:
-        features = features._replace(measures=encoder_measures(batch, tags, features.candidates))
-    return features, rolesets, score_roles(model, features, rolesets), tags
+        features = features._replace(measures=encoder_features(batch, tags, features.candidates))
+    return Analysis(batch, features, rolesets, identify(model, features, rolesets), tags)
+
+
+def finish(model: Model, analysis: Analysis) -> Analysis:
+    """Choose each predicate's arguments, by the span ranker or else by the paper's projection."""
+    batch, features, _, headwords, _, offers, _ = analysis
+    options = rank(model, offers) if offers else project_roles(model, features, headwords)
+    arguments = decode(*options, features.verbs)
+    if not offers:
+        arguments = join_pieces(batch, features.verbs, arguments)
+    if offers or not batch.tree:  # projection has taken its commas from the tree
+        arguments = with_closing_commas(batch, features.verbs, arguments)
+    arguments = with_quotations(batch, features.verbs, features.lemmas, arguments)
+    return analysis._replace(
+        arguments=arguments._replace(confidence=np.round(arguments.confidence, 4))
+    )

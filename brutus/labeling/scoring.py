@@ -1,19 +1,21 @@
-"""The distributions that the four maximum-entropy models give."""
+"""The distributions that the roleset model and the paper's three models give."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from brutus.core.arrays import Flags, Floats, Ints
+from brutus.core.arrays import Flags, Floats
 from brutus.core.errors import ModelError
+from brutus.core.parses import Scores
+from brutus.core.strings import Strings
 from brutus.features.extraction import Features
-from brutus.labeling.inputs import (
-    Menu,
+from brutus.labeling.decoding import allowed_roles
+from brutus.labeling.rows import (
+    Choices,
     Rows,
     candidate_rows,
-    mapping_menu,
-    roleset_menu,
+    mapping_choices,
+    roleset_choices,
     with_mappings,
     with_senses,
 )
@@ -21,45 +23,47 @@ from brutus.model.maxent import Maxent
 from brutus.model.model import Model
 
 
-class Choices(NamedTuple):
-    """A distribution over each verb's options."""
+class Headwords(NamedTuple):
+    """What the mapping model and the identifier say of each verb's candidates."""
 
-    first: Ints  # [verbs + 1]
-    name: list[str]  # [options]
-    log_probability: Floats  # [options]
-
-    def best(self) -> list[str]:
-        verb = np.repeat(np.arange(len(self.first) - 1), np.diff(self.first))
-        ranked = np.lexsort((-self.log_probability, verb))
-        return [self.name[option] for option in ranked[self.first[:-1]].tolist()]
+    rows: Rows  # [candidates]
+    mappings: Strings  # [verbs]
+    allowed: Flags  # [verbs, roles]
+    identified: Floats  # [candidates], the probability that the word heads an argument
 
 
-class RoleScores(NamedTuple):
-    mappings: list[str]  # [verbs]
-    argument: Floats  # [candidates], the probability that the word heads an argument
-    role: Floats  # [candidates, roles], the log-probability of each role if it does
+def best_rolesets(
+    model: Model, features: Features, sure: Flags, scores: Scores | None = None
+) -> Strings:
+    """A word that is `sure` to be a predicate is never taken for an auxiliary."""
+    choices = roleset_choices(model.lexicon, features, sure)
+    if not scores:
+        return best_option(model.steps["roleset"], choices)
+    vectors = scores.roleset_vectors[choices.option.map(lambda r: scores.rolesets.get(r, -1), int)]
+    logits = (scores.senses[choices.rows.verb] * vectors).sum(axis=1)
+    return best_option(model.steps["roleset"], choices, logits)
 
 
-def score_rolesets(model: Model, features: Features, given: Flags) -> Choices:
-    return choose(model.steps["roleset"], roleset_menu(model.lexicon, features, given))
-
-
-def score_roles(model: Model, features: Features, rolesets: Sequence[str]) -> RoleScores:
-    """Map each verb's slots, then identify and label its candidates."""
-    features = with_senses(features, list(map(model.lexicon.sense, rolesets)))
-    mappings = choose(model.steps["mapping"], mapping_menu(model.lexicon, features)).best()
+def identify(model: Model, features: Features, rolesets: Strings) -> Headwords:
+    features = with_senses(model.lexicon, features, rolesets)
+    mappings = best_option(model.steps["mapping"], mapping_choices(model.lexicon, features))
     rows = candidate_rows(with_mappings(features, mappings))
-    roles = score(model.steps["labeler"], rows)
-    roles -= roles.max(axis=1, keepdims=True)
-    roles -= np.log(np.exp(roles).sum(axis=1, keepdims=True))
-    return RoleScores(mappings, sigmoid(score(model.steps["identifier"], rows)[:, 0]), roles)
+    allowed = allowed_roles(model.lexicon, rolesets, model.roles)
+    return Headwords(rows, mappings, allowed, sigmoid(score(model.steps["identifier"], rows)[:, 0]))
 
 
-def choose(step: Maxent, menu: Menu) -> Choices:
-    """Each option's probability of being the one, normalised over its verb's options."""
-    fit = -np.logaddexp(0, -score(step, menu.rows)[:, 0])
-    total = np.logaddexp.reduceat(fit, menu.first[:-1])
-    return Choices(menu.first, menu.name, fit - total[menu.rows.verb])
+def role_probabilities(model: Model, headwords: Headwords, candidates: np.ndarray) -> Floats:
+    """[candidates, roles], among the roles of the verb's roleset, if the word heads an argument."""
+    rows = headwords.rows.take(candidates)
+    logits = score(model.steps["labeler"], rows)
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True)) * headwords.allowed[rows.verb]
+    return odds / np.maximum(odds.sum(axis=1, keepdims=True), 1e-30)
+
+
+def best_option(step: Maxent, choices: Choices, bonus: Floats | float = 0) -> Strings:
+    """Each verb's option with the highest log-probability plus `bonus`."""
+    fit = bonus - np.logaddexp(0, -score(step, choices.rows)[:, 0])
+    return choices.option.take(np.lexsort((-fit, choices.rows.verb))[choices.first[:-1]])
 
 
 def score(step: Maxent, rows: Rows) -> Floats:
@@ -71,7 +75,7 @@ def score(step: Maxent, rows: Rows) -> Floats:
 
 
 def sigmoid(log_odds: np.ndarray) -> np.ndarray:
-    return np.exp(-np.logaddexp(0, -log_odds))
+    return 1 / (1 + np.exp(-log_odds.clip(-80)))
 
 
 def log_odds(probability: np.ndarray) -> np.ndarray:

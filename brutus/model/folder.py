@@ -25,6 +25,7 @@ BUNDLED = Path(__file__).parent / "bundled"
 BUNDLED_NAMES = ("ccg", "news")
 MANIFEST, LEXICON, CARD = "model.json", "lexicon.json", "README.md"
 _STEPS = ("roleset", "mapping", "identifier", "labeler")
+_RENAMED = {"chooser": "ranker"}  # as formats 1 and 2 call it
 _REMEDY = "Copy or train the model again"
 
 
@@ -94,7 +95,10 @@ def _load(name: str, uri: str, manifest_bytes: bytes) -> Model:
         return Model(
             manifest.model,
             msgspec.json.decode(files[LEXICON], type=Lexicon),
-            {step: _read_step(step, manifest, files) for step in {*_STEPS, *manifest.steps}},
+            {
+                _RENAMED.get(step, step): _read_step(step, manifest, files)
+                for step in {*_STEPS, *manifest.steps}
+            },
             files[CARD].decode(),
             name,
             _fetched(files) if "://" in uri else Path(uri),

@@ -36,7 +36,8 @@ phenomenon phenomena; politics politics; series series; shelf shelves; shoe shoe
 thief thieves; toe toes; tooth teeth; use uses; virus viruses; wife wives; woe woes; wolf wolves
 """
 _OTHERS = """
-a an; bad worse worst; can ca; good better best; not n't; shall sha; will wo 'll; would 'd
+a an; bad worse worst; can ca; good better best; not n't nt; shall sha; that those
+this these; will wo 'll; would 'd
 """
 _PREFIXES = re.compile(r"(?:over|under|with|out|fore|for|mis|par|up|un|re|be|co-|re-)(?=...)")
 
@@ -47,6 +48,7 @@ def _lemmas_by_form(table: str) -> dict[str, str]:
 
 
 IRREGULAR_VERBS, IRREGULAR_NOUNS, IRREGULAR_OTHERS = map(_lemmas_by_form, (_VERBS, _NOUNS, _OTHERS))
+PRONOUNS = _lemmas_by_form("I i me; he him; she her; they them; we us 's")
 
 # A stem that ends so has lost an "e": rais(e), mov(e), creat(e), ignit(e), settl(e).
 _SILENT_E = re.compile(r"([cuvz]|[^s]s|[^n]g|[^aeiourl]l|[^aeiou][aiu][bdkmnrt]|[^aeiou]o[dkmpt])$")

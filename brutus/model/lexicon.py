@@ -1,14 +1,17 @@
 """A model's knowledge of words: lemmas, their rolesets, and the mappings of each category."""
 
+import re
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 
 import msgspec
 
-from brutus.model.inflection import IRREGULAR_OTHERS, positive, singular, verb_stems
+from brutus.core.propositions import AUXILIARY_ROLESETS
+from brutus.model.inflection import IRREGULAR_OTHERS, PRONOUNS, positive, singular, verb_stems
 
 CORE_ROLES = ("ARG0", "ARG1", "ARG2", "ARG3", "ARG4", "ARG5", "ARGA")
 UNKNOWN_FRAME = "unknown"
+_NATIONALITY = re.compile(r"(?!Urban|Human|Clean|Civilian)[A-Z][a-z]+(an|ese|ish|i|ite|ench|utch)")
 _UNINFLECTED = ("VB", "VBP")
 
 
@@ -17,7 +20,7 @@ class Sense(msgspec.Struct, frozen=True, array_like=True):
 
     roleset: str
     count: int = 0  # in the training data
-    rarity: int = 9  # how many times its share of the lemma's count must double to be all of it
+    rarity: int = 9  # -log2 P(roleset given lemma), rounded
     roles: tuple[str, ...] = CORE_ROLES
     frame: str = UNKNOWN_FRAME  # its roles with their function tags: "0pag 1ppt 2gol"
 
@@ -37,8 +40,14 @@ class Lexicon(msgspec.Struct, dict=True):
     forms: dict[str, str] = {}  # "word tag" to lemma, where the data overrules the spelling rules
     mappings: dict[int, tuple[str, ...]] = {}  # by the symbol of a bare category and a voice
 
-    def senses(self, lemma: str) -> tuple[Sense, ...]:
-        return self.verbs.get(lemma) or (Sense(f"{lemma}.01"),)
+    @cached_property
+    def rolesets(self) -> Callable[[str, bool], list[str]]:
+        """A lemma's rolesets. With the flag, those of an auxiliary only if it has no others."""
+        return lru_cache(1 << 14)(self._rolesets)
+
+    def _rolesets(self, lemma: str, main: bool) -> list[str]:
+        every = [sense.roleset for sense in self.verbs.get(lemma, ())] or [f"{lemma}.01"]
+        return [name for name in every if not (main and name in AUXILIARY_ROLESETS)] or every
 
     @cached_property
     def sense(self) -> Callable[[str], Sense]:
@@ -51,7 +60,7 @@ class Lexicon(msgspec.Struct, dict=True):
 
     @cached_property
     def lemma(self) -> Callable[[str, str], str]:
-        """The lemma of a word with this Penn tag. Only names keep their capitals."""
+        """The lemma of a word with this Penn tag. Names and nationalities keep their capitals."""
         return lru_cache(1 << 16)(self._lemma)
 
     def _lemma(self, word: str, tag: str) -> str:
@@ -59,15 +68,23 @@ class Lexicon(msgspec.Struct, dict=True):
             return word
         if tag.startswith(("VB", "AUX")):
             return self.verb_lemma(word, tag)
+        if tag == "JJ" and _NATIONALITY.fullmatch(word):
+            return word
         word = _lower(word)
         if tag == "NNS":
             return singular(word)
+        if tag == "PRP" and word in PRONOUNS:
+            return PRONOUNS[word]
         if word in IRREGULAR_OTHERS:
             return IRREGULAR_OTHERS[word]
         return positive(word) if tag in ("JJR", "JJS", "RBR", "RBS") else word
 
-    def verb_lemma(self, word: str, tag: str) -> str:
+    @cached_property
+    def verb_lemma(self) -> Callable[[str, str], str]:
         """The lemma of a word that is a verb, whatever its tag says."""
+        return lru_cache(1 << 16)(self._verb_lemma)
+
+    def _verb_lemma(self, word: str, tag: str) -> str:
         word = _lower(word)
         if known := self.forms.get(f"{word} {tag}"):
             return known

@@ -11,7 +11,7 @@ from brutus.core.sentences import View
 from brutus.model.lexicon import Lexicon
 from brutus.model.maxent import Maxent
 
-MODEL_FORMAT_VERSION = 2  # since 1, a parser's graphs may take several sentences at once
+MODEL_FORMAT_VERSION = 3
 
 
 class Calibration(msgspec.Struct, frozen=True):
@@ -33,11 +33,11 @@ class Description(msgspec.Struct, frozen=True):
     scores: dict[str, float] = {}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Model:
     description: Description
     lexicon: Lexicon
-    steps: Mapping[str, Maxent]  # roleset, mapping, identifier and labeler
+    steps: Mapping[str, Maxent]  # roleset, mapping, identifier, labeler, and with a parser, ranker
     card: str = ""
     name: str = "unsaved"
     folder: Path | None = None  # always local: a remote model is fetched
@@ -51,10 +51,6 @@ class Model:
     @property
     def roles(self) -> tuple[str, ...]:
         return self.description.roles
-
-    @property
-    def reads_encoder(self) -> bool:
-        return "chooser" in self.steps or bool(self.steps["identifier"].measures)
 
     @cached_property
     def parser_folder(self) -> Path | None:

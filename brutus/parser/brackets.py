@@ -1,8 +1,10 @@
 """A CFG tree as labelled spans and back. A unary chain is one label, such as `S+VP`."""
 
-from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+import numpy as np
 
+from brutus.core.arrays import Ints
+from brutus.core.forests import Trees
+from brutus.core.strings import Strings, expand
 from brutus.core.trees import Span, Tree
 
 
@@ -14,24 +16,12 @@ def labelled_spans(tree: Tree) -> dict[Span, str]:
     return chains
 
 
-def tree_of(tags: Sequence[str], brackets: Iterable[tuple[int, int, str]]) -> Tree:
-    """The tree of (start, end, chain) brackets in post-order, the whole sentence last."""
-    labels: list[str] = []
-    arities: list[int] = []
-    waiting: list[int] = []  # where each finished subtree with no parent yet starts
-    placed = 0
-    for start, end, chain in brackets:
-        if placed < end:
-            labels += tags[placed:end]
-            arities += [0] * (end - placed)
-            waiting += range(placed, end)
-            placed = end
-        first_child = bisect_left(waiting, start)
-        arities.append(len(waiting) - first_child)
-        del waiting[first_child + 1 :]
-        if "+" in chain:
-            labels += reversed(chain.split("+"))
-            arities += [1] * chain.count("+")
-        else:
-            labels.append(chain)
-    return Tree(tuple(labels), tuple(arities))
+def labelled_trees(tags: Strings, chains: Strings, arity: Ints) -> Trees:
+    """Trees from the arity [nodes] of `best_brackets`: leaves take `tags`, and phrases `chains`."""
+    spelt = [[tag] for tag in tags.values] + [chain.split("+")[::-1] for chain in chains.values]
+    code = np.empty_like(arity)
+    code[arity == 0], code[arity > 0] = tags.codes, len(tags.values) + chains.codes
+    first, labels = expand(spelt, code)
+    arities = np.ones(len(labels), np.int32)
+    arities[first[:-1]] = arity
+    return Trees.of(labels, arities)

@@ -70,10 +70,6 @@ class PieceReader:
         )
         return rows
 
-    def knows(self, word: str) -> bool:
-        """Whether the word is common enough to be a piece of its own."""
-        return bool(_SPELLING.unpack(self._spelling(word))[3] < 0)
-
     def _spell(self, word: str) -> bytes:
         word = plain(word[:MAX_LETTERS])
         # The space starts a word for byte-level vocabularies; invisible words have no pieces.

@@ -1,107 +1,125 @@
-"""Arrow records from labels, a column at a time."""
+"""Arrow records from labels, a column at a time. This is where strings are made."""
 
-from collections.abc import Sequence
-from itertools import chain
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from brutus.core.arrays import Ints, offsets_of
+from brutus.core.arrays import offsets_by_owner, offsets_of, owners_of, ranges
+from brutus.core.parses import Parses
 from brutus.core.records import ARGUMENT, PROPOSITION, RECORD, TOKEN
-from brutus.labeling.labels import Labels
-from brutus.pipeline.parsing import Piece
-from brutus.pipeline.passages import Passage
+from brutus.core.strings import Strings
+from brutus.labeling.fields import Labels
+from brutus.pipeline.passages import Text
 
 
-def build_records(
-    passages: Sequence[Passage], pieces: Sequence[Sequence[Piece]], labels: Labels
-) -> pa.RecordBatch:
-    """A record per passage. `labels` are of all the pieces, and count tokens within each."""
-    first_word = offsets_of(len(passage.spans) for passage in passages)
-    offsets = chain.from_iterable(chain.from_iterable(passage.spans for passage in passages))
-    starts, ends = np.fromiter(offsets, np.int32).reshape(-1, 2).T
-    tokens = {
-        "text": [word for passage in passages for word in passage.sentence.words],
-        "lemma": labels.lemmas,
-        "tag": labels.tags,
-        "start": starts,
-        "end": ends,
-    }
+def build_records(text: Text, labelled: tuple[Parses, Labels] | None) -> pa.RecordBatch:
+    """A record for each sentence. Text that is not `labelled` is foreign."""
+    first_word, count, slices = text.first_word, len(text.passage_of), _Slices(text)
+    words = np.arange(len(text.words))
+    tokens = slices.of(words, words + 1)
+    status = pa.repeat("foreign", count)
+    propositions = pa.array([[]] * count, pa.list_(PROPOSITION))
+    if labelled:
+        parses, labels = labelled
+        tokens |= {"lemma": labels.lemmas.to_arrow(), "tag": labels.tags.to_arrow()}
+        # A sentence that was parsed in pieces counts one for each cut.
+        owner = np.searchsorted(first_word, parses.first_word[:-1], "right") - 1
+        broken = np.bincount(owner, 1 + parses.fragments, count) > 1
+        status = Strings(broken.astype(np.int32), ["parsed", "fragments"]).to_arrow()
+        first_verb = np.searchsorted(labels.verbs, first_word)
+        propositions = _lists(first_verb, PROPOSITION, _propositions(text, slices, labels))
 
-    first_verb = labels.first_verb[offsets_of(map(len, pieces))]
-    piece_starts = np.fromiter((piece.first_word for some in pieces for piece in some), np.int32)
-    verb_shift = _spread(piece_starts, labels.first_verb)
-    argument_shift = _spread(verb_shift, labels.first_argument)
-    owner = _spread(_spread(np.arange(len(passages)), first_verb), labels.first_argument)
-    token_start, token_end = labels.token_start + argument_shift, labels.token_end + argument_shift
-    start, end = starts[first_word[owner] + token_start], ends[first_word[owner] + token_end - 1]
-    texts = [passage.document.text for passage in passages]
-    heads = labels.heads + _spread(argument_shift, labels.first_head)
-    arguments = {
-        "role": labels.role,
-        "token_start": token_start,
-        "token_end": token_end,
-        "start": start,
-        "end": end,
-        "text": [
-            texts[number][left:right]
-            for number, left, right in zip(
-                owner.tolist(), start.tolist(), end.tolist(), strict=True
-            )
-        ],
-        "heads": _lists(labels.first_head, pa.array(heads, pa.int32())),
-        "preposition": labels.preposition,
-        "antecedent": pa.array(labels.antecedent, pa.int32(), mask=labels.antecedent < 0),
-        "confidence": labels.confidence,
-    }
-    propositions = {
-        "token": labels.token + verb_shift,
-        "lemma": labels.lemma,
-        "roleset": labels.roleset,
-        "kind": ["verb"] * len(labels.roleset),
-        "voice": labels.voice,
-        "negated": labels.negated,
-        "modal": labels.modal,
-        "parent": pa.array(labels.parent + verb_shift, pa.int32(), mask=labels.parent < 0),
-        "arguments": _lists(labels.first_argument, _structs(ARGUMENT, arguments)),
-    }
-
-    documents = [passage.document for passage in passages]
-    spans = [passage.span for passage in passages]
-    records = {
+    documents = [passage.document for passage in text.passages]
+    of_passage = {
         "source": [document.source for document in documents],
         "doc_index": [document.index for document in documents],
         "doc_id": [document.id for document in documents],
-        "doc_hash": [passage.hash for passage in passages],
+        "doc_hash": [passage.hash for passage in text.passages],
         "date": [document.date for document in documents],
         "meta": [list(document.meta.items()) for document in documents],
-        "section": [passage.section for passage in passages],
-        "sentence": [passage.number for passage in passages],
-        "start": [left for left, _ in spans],
-        "end": [right for _, right in spans],
-        "text": [text[left:right] for text, (left, right) in zip(texts, spans, strict=True)],
-        "status": [
-            "fragments" if len(some) > 1 or some[0].sentence.fragments else "parsed"
-            for some in pieces
-        ],
-        "tokens": _lists(first_word, _structs(TOKEN, tokens)),
-        "propositions": _lists(first_verb, _structs(PROPOSITION, propositions)),
+    }
+    shift = [passage.first_sentence for passage in text.passages] - text.first_sentence[:-1]
+    records = {
+        **{
+            k: pa.array(v, RECORD.field(k).type).take(text.passage_of)
+            for k, v in of_passage.items()
+        },
+        "section": [name for passage in text.passages for name in passage.split.section],
+        "sentence": np.arange(count) + shift[text.passage_of],
+        **slices.of(first_word[:-1], first_word[1:]),
+        "status": status,
+        "tokens": _lists(first_word, TOKEN, tokens),
+        "propositions": propositions,
     }
     return pa.RecordBatch.from_struct_array(_structs(pa.struct(RECORD), records))
 
 
-def _spread(values: np.ndarray, first: Ints) -> np.ndarray:
-    """Each value once for every member of its run."""
-    return np.repeat(values, np.diff(first))
+def _propositions(text: Text, slices: "_Slices", labels: Labels) -> dict[str, Any]:
+    offset = text.first_word[owners_of(text.first_word)]  # a token counts in its sentence
+    verb, role, start, end, confidence, _ = labels.arguments
+    arguments = {
+        "role": role.to_arrow(),
+        "token_start": start - offset[start],
+        "token_end": end - offset[start],
+        **slices.of(start, end),
+        "heads": pa.ListArray.from_arrays(labels.first_head, labels.heads - offset[labels.heads]),
+        "preposition": labels.preposition.to_arrow(null=labels.preposition.equals("")),
+        "antecedent": pa.array(labels.antecedent, mask=labels.antecedent < 0),
+        "confidence": confidence,
+    }
+    return {
+        "token": labels.verbs - offset[labels.verbs],
+        "lemma": labels.lemmas.take(labels.verbs).to_arrow(),
+        "roleset": labels.rolesets.to_arrow(),
+        "kind": pa.repeat("verb", len(labels.verbs)),
+        "voice": Strings(labels.passive.astype(np.int32), ["active", "passive"]).to_arrow(),
+        "negated": labels.negated,
+        "modal": labels.lemmas.take(labels.modal).to_arrow(null=labels.modal < 0),
+        "parent": pa.array(labels.parent - offset[labels.verbs], mask=labels.parent < 0),
+        "arguments": _lists(offsets_by_owner(verb, len(labels.verbs)), ARGUMENT, arguments),
+    }
 
 
-def _lists(first: Ints, values: pa.Array) -> pa.ListArray:
-    return pa.ListArray.from_arrays(pa.array(first, pa.int32()), values)
+class _Slices:
+    """Cuts many strings out of the documents' text at once, as UTF-8."""
+
+    def __init__(self, text: Text) -> None:
+        # An empty sentence is given the place of one more word, which is at 0 and has no text.
+        self._start, self._end = (
+            np.append(text.start, np.int32(0)),
+            np.append(text.end, np.int32(0)),
+        )
+        first_word = text.first_word[text.first_sentence]
+        starts = self._start[first_word[:-1]]
+        ends = np.where(np.diff(first_word) > 0, self._end[first_word[1:] - 1], starts)
+        bounds = zip(text.passages, starts.tolist(), ends.tolist(), strict=True)
+        joined = "".join([passage.document.text[start:end] for passage, start, end in bounds])
+        self._bytes = np.frombuffer(joined.encode() + b" ", np.uint8)
+        first_byte = np.flatnonzero(self._bytes >> 6 != 0b10).astype(np.int32)
+        shift = np.append(
+            np.repeat(offsets_of(ends - starts)[:-1] - starts, np.diff(first_word)), 0
+        )
+        self._first, self._last = first_byte[self._start + shift], first_byte[self._end + shift]
+
+    def of(self, start: np.ndarray, end: np.ndarray) -> dict[str, Any]:
+        """The `start`, `end` and `text` of these spans of words."""
+        first, last = np.where(start < end, [start, end - 1], -1)
+        offsets, places = ranges(self._first[first], self._last[last])
+        buffers = map(pa.py_buffer, (offsets, self._bytes.take(places)))
+        strings = pa.StringArray.from_buffers(len(start), *buffers)
+        return {"start": self._start[first], "end": self._end[last], "text": strings}
+
+
+def _lists(first: np.ndarray, kind: pa.StructType, columns: dict[str, Any]) -> pa.ListArray:
+    return pa.ListArray.from_arrays(first.astype(np.int32), _structs(kind, columns))
 
 
 def _structs(kind: pa.StructType, columns: dict[str, Any]) -> pa.StructArray:
     """A field with no column is null."""
     length = len(next(iter(columns.values())))
-    arrays = [pa.array(columns.get(f.name, [None] * length), f.type) for f in kind]
+    arrays = [
+        pa.array(columns[f.name], f.type) if f.name in columns else pa.nulls(length, f.type)
+        for f in kind
+    ]
     return pa.StructArray.from_arrays(arrays, fields=list(kind))

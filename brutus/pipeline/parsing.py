@@ -1,21 +1,23 @@
-"""Giving a sentence the views that a model needs."""
+"""Giving each sentence the views that a model needs."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from brutus.ccg.categories import GLUE
-from brutus.core.errors import InputError, ModelError
+from brutus.core.arrays import Ints
+from brutus.core.documents import Document
+from brutus.core.errors import ModelError
+from brutus.core.parses import Parses
 from brutus.core.sentences import Sentence
-from brutus.core.settings.reading import MAX_SENTENCE_WORDS
 from brutus.core.trees import Tree
 from brutus.model.model import Model
-from brutus.parser.evidence import Evidence
-from brutus.pipeline.passages import Passage
-from brutus.text.spelling import plain
+from brutus.pipeline.passages import Text
 
 if TYPE_CHECKING:
     from brutus.parser.parser import Parser
@@ -28,42 +30,36 @@ _REMEDIES = {
 _CUTTING_POINTS = ({".", "!", "?", ";"}, {":", "--", "..."}, {","})
 
 
-class Piece(NamedTuple):
-    """A sentence that is ready to label, or part of one that was too long to parse whole."""
+def parse(text: Text, model: Model) -> Parses:
+    """The sentences that have words. One that is too long for the parser comes in fragments."""
+    given = [_given(p.document, model) for p in text.passages if p.split.forms]
+    if not (model.parser_folder and given):
+        return Parses.of(given)
+    from brutus.parser.inputs import MAX_WORDS  # slow to import, and parser output needs none
 
-    first_word: int
-    sentence: Sentence
-    predicates: tuple[int, ...] | None
-    evidence: Evidence | None = None
-
-
-def pieces_of(passages: Sequence[Passage], model: Model) -> list[list[Piece]]:
-    """Each passage's pieces. Those that need the parser go through it together."""
-    given = [_checked(passage, model) for passage in passages]
-    pieces = [[Piece(0, s, p.document.predicates)] for s, p in zip(given, passages, strict=True)]
-    unparsed = [
-        place
-        for place, sentence in enumerate(given)
-        if sentence.words and (model.reads_encoder or not model.views <= sentence.views)
-    ]
-    if not (unparsed and model.parser_folder):
-        return pieces
-    from brutus.parser.parser import MAX_WORDS  # ONNX Runtime is slow to import
-
-    words = {place: tuple(map(plain, given[place].words)) for place in unparsed}
-    parts = [(at, *edges) for at in unparsed for edges in pairwise(cuts(words[at], MAX_WORDS))]
-    parses = parser_of(model).parse([words[place][start:end] for place, start, end in parts])
-    for (place, start, end), (parsed, evidence) in zip(parts, parses, strict=True):
-        verbs = passages[place].document.predicates
-        inside = verbs and tuple(verb - start for verb in verbs if start <= verb < end)
-        sentence = _completed(given[place], parsed) if end - start == len(words[place]) else parsed
-        piece = Piece(start, sentence, inside, evidence)
-        pieces[place] = [*pieces[place], piece] if start else [piece]
-    return pieces
+    bounds = [text.first_word]
+    for sentence in np.flatnonzero(np.diff(text.first_word) > MAX_WORDS).tolist():
+        words = np.arange(*text.first_word[sentence : sentence + 2], dtype=np.int32)
+        bounds.append(words[list(cuts(text.words.at(words).tolist(), MAX_WORDS))[:-1]])
+    parses = parser_of(model).parse(text.words, np.unique(np.concatenate(bounds)), text.given)
+    if not any(sentence.views for sentence in given):
+        return parses
+    starts = text.first_word[text.first_sentence].tolist()
+    own = dict(zip((span for span in pairwise(starts) if span[0] < span[1]), given, strict=True))
+    pairs = zip(pairwise(parses.first_word.tolist()), parses.sentences(), strict=True)
+    merged = Parses.of([_completed(own.get(span), parsed) for span, parsed in pairs])
+    return merged._replace(scores=parses.scores)
 
 
+@lru_cache(maxsize=4)
 def parser_of(model: Model) -> "Parser":
-    return _parser(parser_folder_of(model), model.fingerprint)
+    from brutus.parser.parser import Parser
+
+    folder = parser_folder_of(model)
+    try:
+        return Parser(folder)
+    except Exception as error:  # ONNX Runtime's errors have no common base
+        raise ModelError(f"{folder}: the model's parser cannot be loaded: {error}") from error
 
 
 def parser_folder_of(model: Model) -> Path:
@@ -72,12 +68,9 @@ def parser_folder_of(model: Model) -> Path:
     return model.parser_folder
 
 
-def _checked(passage: Passage, model: Model) -> Sentence:
-    """The passage's sentence, less any view that the model would misread."""
-    given, source = passage.sentence, passage.document.source
-    if len(given.words) > MAX_SENTENCE_WORDS:
-        cause = f"the sentence is over the limit of {MAX_SENTENCE_WORDS:,} words; split it"
-        raise InputError(source, passage.document.line, cause)
+def _given(document: Document, model: Model) -> Sentence:
+    """The views that came with a document, less any that the model would misread."""
+    given, source = document.sentence or Sentence(()), document.source
     if given.dependencies and not _knows(model, given.dependencies.relations):
         if not model.parser_folder:
             raise ModelError(
@@ -85,7 +78,7 @@ def _checked(passage: Passage, model: Model) -> Sentence:
                 "this input's; give it the scheme it learnt, or train a model on yours"
             )
         given = replace(given, dependencies=None)
-    if given.words and not model.parser_folder and (views := sorted(model.views - given.views)):
+    if not model.parser_folder and (views := sorted(model.views - given.views)):
         raise ModelError(
             f"{source}: the model {model.name} needs the {' and '.join(views)} "
             f"view, and has no parser to supply it; {' and '.join(_REMEDIES[v] for v in views)}, "
@@ -107,20 +100,25 @@ def cuts(words: Sequence[str], longest: int) -> Iterator[int]:
     yield len(words)
 
 
-def rejoined(pieces: Sequence[Piece]) -> Sentence:
-    """One sentence whose derivation holds those of all the pieces."""
-    if len(pieces) == 1:
-        return pieces[0].sentence
-    trees = [piece.sentence.derivation for piece in pieces if piece.sentence.derivation]
+def whole_sentences(parses: Parses, first_word: Ints) -> list[Sentence]:
+    """The parse of each of a text's sentences, with the pieces of a long one glued together."""
+    pieces, first = parses.sentences(), np.searchsorted(parses.first_word, first_word)
+    return [_glued(pieces[start:end]) for start, end in pairwise(first)]
+
+
+def _glued(pieces: Sequence[Sentence]) -> Sentence:
+    if len(pieces) < 2:
+        return next(iter(pieces), Sentence(()))
+    trees = [piece.derivation for piece in pieces if piece.derivation]
     labels = (*chain.from_iterable(tree.labels for tree in trees), GLUE)
     arities = (*chain.from_iterable(tree.arities for tree in trees), len(trees))
-    words = tuple(chain.from_iterable(piece.sentence.words for piece in pieces))
+    words = tuple(chain.from_iterable(piece.words for piece in pieces))
     return Sentence(words, derivation=Tree(labels, arities), fragments=True)
 
 
-def _completed(given: Sentence, parsed: Sentence) -> Sentence:
+def _completed(given: Sentence | None, parsed: Sentence) -> Sentence:
     """The input's own views win over the parser's."""
-    if not given.views:
+    if not (given and given.views):
         return parsed
     return replace(
         parsed,
@@ -139,13 +137,3 @@ def _knows(model: Model, relations: Sequence[str]) -> bool:
     if "dependencies" not in model.views or not known or len(relations) < 3:
         return True
     return 2 * sum(name in known for name in relations) >= len(relations)
-
-
-@lru_cache(maxsize=4)
-def _parser(folder: Path, fingerprint: str) -> "Parser":
-    from brutus.parser.parser import Parser
-
-    try:
-        return Parser(folder)
-    except Exception as error:  # ONNX Runtime's errors have no common base
-        raise ModelError(f"{folder}: the model's parser cannot be loaded: {error}") from error

@@ -23,9 +23,10 @@ import pyarrow as pa
 
 from brutus.core.documents import Entry
 from brutus.core.errors import BrutusError
+from brutus.model.folder import load_model
 from brutus.pipeline.batches import batches_of_entries
 from brutus.pipeline.labelled import Labelled
-from brutus.pipeline.stream import cached_model, label_batch
+from brutus.pipeline.stream import label_batch
 
 _BATCHES_WORTH_A_POOL = 8  # a worker takes a second or two to start
 _BATCHES_PER_WORKER = 3
@@ -49,7 +50,7 @@ def label_in_pool(
     workers: int | None = None,
 ) -> Iterator[Labelled]:
     """As `label_entries`, with a model's name or URI. Small input stays in this process."""
-    loaded = cached_model(model) if model else None
+    loaded = load_model(model) if model else None
     batches = batches_of_entries(entries)
     first = list(islice(batches, 0 if workers == 1 else _BATCHES_WORTH_A_POOL))
     workers = (workers or usable_cores()) if len(first) == _BATCHES_WORTH_A_POOL else 1
@@ -77,7 +78,7 @@ def usable_cores() -> int:
 
 
 def _label(model: str | None, presplit: bool, keep_parses: bool, batch: Batch) -> Labelled:
-    return label_batch(batch, cached_model(model) if model else None, presplit, keep_parses)
+    return label_batch(batch, load_model(model) if model else None, presplit, keep_parses)
 
 
 @contextmanager

@@ -1,25 +1,36 @@
 """Entries in, records out, in this process."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
-from itertools import chain, groupby
+from itertools import groupby
 
+import numpy as np
 import pyarrow as pa
 
 from brutus.core.documents import Document, Entry, NoParse, Reject
 from brutus.core.errors import BrutusError, InputError
 from brutus.core.records import RECORD
-from brutus.core.sentences import Sentence
-from brutus.labeling.labeler import label_sentences
+from brutus.core.sentences import DependencyTree, Sentence
+from brutus.core.strings import Strings
+from brutus.core.trees import Tree
+from brutus.discourse import Syntax, annotate
+from brutus.labeling.fields import describe
+from brutus.labeling.labeler import label
 from brutus.model.folder import load_model
 from brutus.model.model import Model
 from brutus.pipeline.batches import BATCH_WORDS, batches, batches_of_entries
 from brutus.pipeline.columns import build_records
 from brutus.pipeline.labelled import Labelled
-from brutus.pipeline.parsing import pieces_of, rejoined
-from brutus.pipeline.passages import passages_of
+from brutus.pipeline.parsing import parse, whole_sentences
+from brutus.pipeline.passages import Text, passages_of
+from brutus.text.language import is_foreign
 
-cached_model = cache(load_model)
+# Every model can label this, unless the machine is broken.
+_PLAIN_SENTENCE = Sentence(
+    ("Rates", "rose"),
+    derivation=Tree(("N", "NP", r"S[dcl]\NP", "S[dcl]"), (0, 1, 0, 2)),
+    tree=Tree(("NNS", "VBD", "S"), (0, 0, 2)),
+    dependencies=DependencyTree((1, -1), ("nsubj", "root")),
+)
 
 
 def default_model(document: Document) -> str:
@@ -41,30 +52,30 @@ def label_entries(
 def label_batch(
     entries: Sequence[Entry], model: Model | None, presplit: bool, keep_parses: bool
 ) -> Labelled:
+    def treatment(document: Document) -> tuple[Model | str, bool]:
+        foreign = document.sentence is None and is_foreign(document.text)
+        return model or default_model(document), foreign
+
     documents = [entry for entry in entries if isinstance(entry, Document)]
     records: list[pa.RecordBatch] = []
     parses: list[Sentence] = []
     failures: list[Reject] = []
-    for name, group in groupby(
-        documents, lambda each: model.name if model else default_model(each)
-    ):
-        chosen = model or cached_model(name)
-        waiting = [list(group)]
+    for (named, foreign), group in groupby(documents, treatment):
+        chosen, waiting = load_model(named) if isinstance(named, str) else named, [list(group)]
         while waiting:
             some = waiting.pop()
             try:
-                results = list(_label(some, chosen, presplit, keep_parses))
+                own, sentences = _label(some, None if foreign else chosen, presplit, keep_parses)
             except Exception as error:
-                if not _is_the_documents_fault(error):
-                    raise
+                _raise_if_broken(error, chosen)
                 if len(some) == 1:
                     failures.append(_reject(some[0], error))
                 else:  # halve the batch until the document is found
                     waiting += some[len(some) // 2 :], some[: len(some) // 2]
             else:
-                records += (batch for batch, _ in results)
-                parses += (parse for _, kept in results for parse in kept)
-    whole = pa.concat_batches(records) if records else pa.RecordBatch.from_pylist([], RECORD)
+                records.append(own)
+                parses += sentences
+    whole = _joined(records)
     return Labelled(
         whole,
         documents=len(documents) - len(failures),
@@ -76,27 +87,64 @@ def label_batch(
 
 
 def _label(
-    documents: Sequence[Document], model: Model, presplit: bool, keep_parses: bool
-) -> Iterator[tuple[pa.RecordBatch, list[Sentence]]]:
-    """A few thousand words at a time, however long a document is."""
+    documents: Sequence[Document], model: Model | None, presplit: bool, keep_parses: bool
+) -> tuple[pa.RecordBatch, list[Sentence]]:
+    """Some thousand words at a time, however long a document is. Foreign text has no model."""
+    records, sentences, heads, relations, forms, words = [], [], [], [], [], 0
     every = (passage for document in documents for passage in passages_of(document, presplit))
     # The limit is loose, so that a batch of entries seldom leaves a scrap.
-    for passages in batches(every, lambda passage: len(passage.spans), 2 * BATCH_WORDS):
-        pieces = pieces_of(passages, model)
-        _, sentences, predicates, evidence = zip(*chain.from_iterable(pieces), strict=True)
-        labels = label_sentences(model, sentences, predicates, evidence)
-        parses = list(map(rejoined, pieces)) if keep_parses else []
-        yield build_records(passages, pieces, labels), parses
+    for text in map(Text, batches(every, lambda each: len(each.split.forms), 2 * BATCH_WORDS)):
+        if not model:
+            records.append(build_records(text, None))
+            sentences += [Sentence(())] * len(records[-1]) * keep_parses
+            continue
+        parses = parse(text, model)
+        labels = describe(model.lexicon, label(model, parses, text.given), parses.lemmas)
+        records.append(build_records(text, (parses, labels)))
+        if keep_parses:
+            sentences += whole_sentences(parses._replace(lemmas=labels.lemmas), text.first_word)
+        if parses.dependencies:
+            head, relation = parses.dependencies
+            heads.append(np.where(head < 0, head, head + words))
+            relations.append(relation)
+            forms.append(text.words.to_arrow())
+            words += len(head)
+    whole = _joined(records)
+    if model and heads and "nsubj" in model.description.relations:  # discourse reads UD's scheme
+        relation = Strings.concatenate(relations)
+        syntax = Syntax(
+            np.concatenate(heads), relation.codes, list(relation.values), pa.concat_arrays(forms)
+        )
+        whole = annotate(whole, syntax, documents)
+    return whole, sentences
 
 
-def _is_the_documents_fault(error: Exception) -> bool:
+def _joined(records: list[pa.RecordBatch]) -> pa.RecordBatch:
+    """The list is emptied, so that a long document's records are not held twice."""
+    if len(records) < 2:
+        return records.pop() if records else pa.RecordBatch.from_pylist([], RECORD)
+    whole = pa.concat_batches(records)
+    records.clear()
+    return whole
+
+
+def _raise_if_broken(error: Exception, model: Model) -> None:
     """A broken model, installation or machine fails the run, and rejects nothing."""
-    return isinstance(error, InputError) or not isinstance(
-        error, BrutusError | MemoryError | OSError | ImportError
-    )
+    if isinstance(error, InputError):
+        return
+    if isinstance(error, BrutusError | MemoryError | OSError | ImportError):
+        raise error
+    try:
+        _label([Document(text="Rates rose", sentence=_PLAIN_SENTENCE)], model, False, False)
+    except Exception as other:
+        raise BrutusError(
+            f"nothing can be labelled here ({other!r}); install Brutus again, and delete any "
+            "folder that NUMBA_CACHE_DIR names"
+        ) from other
 
 
 def _reject(document: Document, error: Exception) -> Reject:
+    """Only a fault of the input lasts: the next run tries again where ours was to blame."""
     fault = f"the labeler failed on this document ({error!r}); please report it"
-    cause = error.cause if isinstance(error, InputError) else fault
-    return Reject(document.source, document.index, document.line, cause)
+    cause = error.cause if (lasting := isinstance(error, InputError)) else fault
+    return Reject(document.source, document.index, document.line, cause, lasting)

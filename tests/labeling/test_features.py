@@ -5,14 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from brutus.core.parses import Parses
 from brutus.core.sentences import DependencyTree
+from brutus.core.strings import Strings
 from brutus.features.batch import Batch
 from brutus.features.extraction import extract
 from brutus.features.hashing import hash_features
 from brutus.features.spelling import spell_columns, spell_features
 from brutus.features.templates import PAPER, VERB_COLUMNS, WORD_COLUMNS, select_templates
 from brutus.formats.parses.penn import read_penn
-from brutus.labeling.inputs import spell_predictions
+from brutus.labeling.rows import spell_predictions
 from brutus.model.lexicon import Sense
 
 TRANSITIVE = r"(s[dcl]\np)/np"
@@ -60,7 +62,9 @@ def fixed(parsed):
 
 
 def hashed(sentences, verbs, step="labeler"):
-    features = extract(Batch(sentences), np.array(verbs, np.int32), ["fix"] * len(verbs))
+    features = extract(
+        Batch(Parses.of(sentences)), np.array(verbs, np.int32), Strings.of(["fix"] * len(verbs))
+    )
     groups = ["ccg", "parg", "cfg", "dependencies", "conjunctions"]
     templates = select_templates(step, groups)
     rows = hash_features(templates, features.candidates.verb, features.of_verb, features.of_word)
@@ -98,7 +102,7 @@ def test_an_adjunct_is_a_functor_that_the_verb_heads(parsed):
 
 @pytest.mark.parametrize(("word", "role"), [(0, "ARG0"), (2, "ARG1"), (5, "none")])
 def test_the_mapping_gives_a_role_only_to_a_slot_filler(parsed, word, role):
-    columns = spell_columns(Batch([parsed["modified"]]), 1, "fix")[word]
+    columns = spell_columns(Batch(Parses.of([parsed["modified"]])), 1, "fix")[word]
     assert spell_predictions(Sense("fix.02"), "[ARG0,ARG1]", columns)["mapped_role"] == role
 
 
@@ -109,12 +113,16 @@ def test_each_relation_is_a_feature_and_so_is_their_set(fixed):
 
 
 def test_words_inside_an_argument_are_pruned(parsed):
-    candidates = extract(Batch([parsed["modified"]]), np.array([1], np.int32), ["fix"]).candidates
+    candidates = extract(
+        Batch(Parses.of([parsed["modified"]])), np.array([1], np.int32), Strings.of(["fix"])
+    ).candidates
     assert np.stack(candidates[1:], axis=1).tolist() == [[0, 0, 1], [2, 2, 5], [5, 5, 7]]
 
 
 def test_projection_stops_below_the_node_that_holds_the_verb(parsed):
-    candidates = extract(Batch([parsed["relative"]]), np.array([4], np.int32), ["fix"]).candidates
+    candidates = extract(
+        Batch(Parses.of([parsed["relative"]])), np.array([4], np.int32), Strings.of(["fix"])
+    ).candidates
     spans = {word: (start, end) for word, start, end in zip(*candidates[1:], strict=True)}
     assert (spans[1], spans[2], spans[3]) == ((0, 2), (2, 3), (3, 4))
 
@@ -153,6 +161,6 @@ def test_a_cycle_in_a_dependency_tree_does_not_hang(fixed):
 
 
 def test_every_column_that_a_template_names_is_made(fixed):
-    features = extract(Batch([fixed]), np.array([1], np.int32), ["fix"])
+    features = extract(Batch(Parses.of([fixed])), np.array([1], np.int32), Strings.of(["fix"]))
     assert set(features.of_verb) >= set(VERB_COLUMNS)
     assert set(features.of_word) >= set(WORD_COLUMNS)

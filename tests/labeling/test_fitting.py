@@ -6,20 +6,18 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pytest
-from scipy.sparse import csr_matrix
 
 from brutus.core.errors import BrutusError
 from brutus.core.propositions import Argument, Proposition
 from brutus.core.settings.fitting import FitSettings
 from brutus.core.settings.loading import load_settings
 from brutus.features.records import feature_records, read_examples
-from brutus.labeling.labeler import label_sentences
 from brutus.model.folder import load_model, save_model
-from brutus.training.maxent.adagrad import fit_by_adagrad
 from brutus.training.maxent.calibration import fit_calibration
 from brutus.training.maxent.engines import fit_on_driver
 from brutus.training.maxent.fitting import fit_model
 from brutus.training.recipes.ccg import CCG_SETTINGS
+from tests.labels import annotated_by
 
 CONF = Path(__file__).parents[2] / "conf"
 GOLD = {
@@ -37,7 +35,7 @@ def annotated(sentence, verb, roleset, arguments):
 
 
 def table(sentences, measures=None):
-    return pa.Table.from_batches([feature_records(sentences, measures)])
+    return pa.Table.from_batches([feature_records(sentences, measures=measures)])
 
 
 def targets(sentence):
@@ -76,9 +74,11 @@ def test_each_feature_set_learns_its_corpus_and_survives_saving(corpus, config, 
         fit_model(table(corpus), load_settings(FitSettings, str(CONF / config), {})), tmp_path
     )
     model = load_model(tmp_path)
-    labels = label_sentences(model, corpus, [[s.propositions[0].verb] for s in corpus])
+    labelled = annotated_by(model, corpus, [[s.propositions[0].verb] for s in corpus])
     assert model.views == {"ccg"}
-    assert labels.propositions() == [sentence.propositions for sentence in corpus]
+    assert [sentence.propositions for sentence in labelled] == [
+        sentence.propositions for sentence in corpus
+    ]
 
 
 def test_the_bundled_model_has_the_features_that_conf_says():
@@ -126,7 +126,7 @@ def test_records_without_measures_count_as_zeros_beside_those_with(corpus):
 def test_the_paper_s_features_leave_measures_out(corpus):
     records = table(corpus, lambda batch, features: {"a": features.candidates.end.astype("f")})
     settings = load_settings(FitSettings, str(CONF / "features-paper.yaml"), {})
-    assert not fit_model(records, settings).reads_encoder
+    assert not fit_model(records, settings).steps["identifier"].measures
 
 
 def test_newer_records_are_refused_by_version(corpus):
@@ -140,16 +140,6 @@ def test_records_that_can_teach_nothing_are_refused(parsed, corpus):
     for sentences in ([], corpus[:1], [annotated(parsed["fixed"], 1, "fix.02", [])]):
         with pytest.raises(BrutusError, match="feature records"):
             fit_model(table(sentences), FitSettings())
-
-
-@pytest.mark.parametrize("count", [2, 4])
-def test_adagrad_heads_for_the_same_weights_as_l_bfgs(count):
-    random = np.random.default_rng(count)
-    rows = csr_matrix(random.random((3000, 20)) < 0.3, dtype=np.float32)
-    scores = rows @ random.normal(size=(20, count)) + random.gumbel(size=(3000, count))
-    classes = scores.argmax(axis=1).astype(np.int32)
-    exact, quick = (engine(rows, classes, 5, 500) for engine in (fit_on_driver, fit_by_adagrad))
-    assert np.corrcoef(quick.ravel(), exact.ravel())[0, 1] > 0.97
 
 
 def test_calibration_undoes_overconfidence():

@@ -39,7 +39,7 @@ def test_unknown_verbs_go_by_their_spelling(word, lemma):
 def test_a_roleset_belongs_to_its_verb_s_lemma(lexicon):
     for lemma, senses in lexicon.verbs.items():
         assert {lemma_of(sense.roleset) for sense in senses} == {lemma}
-    assert "take_off" in {sense.roleset[:-3] for sense in lexicon.senses("take")}
+    assert "take_off" in {roleset[:-3] for roleset in lexicon.rolesets("take", True)}
 
 
 def test_core_roles_come_from_the_frame_files(lexicon):

@@ -1,8 +1,11 @@
+import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from brutus.core.strings import Strings
 from brutus.core.trees import Tree
-from brutus.parser.brackets import labelled_spans, tree_of
+from brutus.parser.brackets import labelled_spans, labelled_trees
+from brutus.parser.decoders.cfg import best_brackets
 
 
 def phrase(label, children):
@@ -20,8 +23,13 @@ leaves = st.sampled_from(["NN", "VBD", ","]).map(lambda tag: Tree((tag,), (0,)))
 
 @given(phrases(st.recursive(leaves, phrases, max_leaves=8)))
 def test_a_tree_is_rebuilt_from_its_spans(tree):
-    brackets = [(start, end, chain) for (start, end), chain in labelled_spans(tree).items()]
-    assert tree_of(tree.leaves(), brackets) == tree
+    chains, n = labelled_spans(tree), len(tree.leaves())
+    logits = np.full((2 * n, n), -1, np.float32)
+    for start, end in chains:
+        logits[[start, n + start], end - 1] = 1
+    _, _, arity = best_brackets(logits, np.array([0, n, 2 * n], np.int32))
+    tags, labels = Strings.of(tree.leaves() * 2), Strings.of([*chains.values()] * 2)
+    assert labelled_trees(tags, labels, arity).split() == [tree, tree]
 
 
 def test_a_unary_chain_is_one_label_from_the_top_down():

@@ -4,8 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from brutus.ccg.rules import unexplained_steps
+from brutus.core.arrays import offsets_of
+from brutus.core.strings import Strings
 from brutus.model.folder import load_model
-from brutus.parser.parser import MAX_WORDS, Parser
+from brutus.parser.inputs import MAX_WORDS
+from brutus.parser.parser import Parser
 
 
 @pytest.fixture(scope="module")
@@ -13,10 +16,15 @@ def parser():
     return Parser(load_model("news").parser_folder)
 
 
+def parse(parser, sentences, given=None):
+    words = Strings.of(word for sentence in sentences for word in sentence)
+    given = np.full(len(words), -1) if given is None else given
+    return parser.parse(words, offsets_of(map(len, sentences)), given)
+
+
 def test_a_plain_sentence_gets_three_views_that_agree(parser):
-    [(sentence, _)] = parser.parse([["The", "council", "closed", "two", "libraries", "."]])
+    [sentence] = parse(parser, [["The", "council", "closed", "two", "libraries", "."]]).sentences()
     assert sentence.tags == ("DT", "NN", "VBD", "CD", "NNS", ".")
-    assert sentence.lemmas == ("the", "council", "close", "two", "library", ".")
     assert sentence.derivation.leaves()[2] == r"(S[dcl]\NP)/NP"
     assert not sentence.fragments
     assert not unexplained_steps(sentence.derivation)
@@ -26,14 +34,14 @@ def test_a_plain_sentence_gets_three_views_that_agree(parser):
 
 @given(st.lists(st.text(max_size=6) | st.sampled_from(["[SEP]", "said", ","]), min_size=1))
 def test_every_view_covers_any_words(parser, words):
-    [(sentence, _)] = parser.parse([words])
+    [sentence] = parse(parser, [words]).sentences()
     assert sentence.tree.leaves() == list(sentence.tags)
-    assert len(sentence.derivation.leaves()) == len(sentence.lemmas) == len(words)
+    assert len(sentence.derivation.leaves()) == len(words)
     assert sentence.dependencies.heads.count(-1) == 1
 
 
 def test_the_longest_sentence_of_the_longest_words_fits_the_encoder(parser):
-    [(sentence, _)] = parser.parse([["xqzj" * 500] * MAX_WORDS])
+    [sentence] = parse(parser, [["xqzj" * 500] * MAX_WORDS]).sentences()
     assert len(sentence.tags) == MAX_WORDS
 
 
@@ -41,12 +49,10 @@ def test_the_longest_sentence_of_the_longest_words_fits_the_encoder(parser):
 def test_neighbours_change_no_bit_of_a_sentence_s_scores(parser, length, count, rng):
     words = ["Crews", "shut", "the", "unpassable", "roads", ",", "officials", "said", "."]
     sentences = [rng.choices(words, k=length) for _ in range(count)]
-    verbs = [np.array(rng.sample(range(length), rng.randint(1, length))) for _ in sentences]
-    parsed, evidence = zip(*parser.parse(sentences), strict=True)
-    heads = evidence[0].heads
-    [alone] = parser.parse(sentences[-1:])
-    assert alone.sentence == parsed[-1]
-    for own, shared in zip(alone.evidence[1:], evidence[-1][1:], strict=True):
-        assert np.array_equal(own, shared)
-    [tags] = heads.role_tags([alone.evidence], verbs[-1:])
-    assert np.array_equal(tags, heads.role_tags(evidence, verbs)[-1])
+    given = np.array(rng.choices([0, 1], k=length * count))
+    given[-1] = 1
+    shared, alone = parse(parser, sentences, given), parse(parser, sentences[-1:], given[-length:])
+    assert alone.sentences() == shared.sentences()[-1:]
+    for name in ("spans", "senses", "role_tags"):
+        own = getattr(alone.scores, name)
+        assert np.array_equal(own, getattr(shared.scores, name)[-len(own) :])

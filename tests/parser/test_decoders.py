@@ -12,7 +12,7 @@ from brutus.core.errors import ModelError
 from brutus.core.forests import plant
 from brutus.core.trees import Tree
 from brutus.parser.decoders import ccg
-from brutus.parser.decoders.ccg import best_derivation
+from brutus.parser.decoders.ccg import best_derivations
 from brutus.parser.decoders.cfg import best_brackets
 from brutus.parser.decoders.chart import Beam
 from brutus.parser.decoders.dependency import best_heads
@@ -20,8 +20,24 @@ from brutus.parser.decoders.grammar import build_grammar, read_grammar
 from brutus.parser.decoders.guidance import crossed_brackets, span_gains
 
 
+def one_sentence(scores):
+    return np.array([0, len(scores)], np.int32)
+
+
+def heads_of(scores):
+    return best_heads(scores, one_sentence(scores))
+
+
+def phrases_of(logits):
+    starts, ends, arities = best_brackets(logits, one_sentence(logits))
+    return starts[arities > 0], ends[arities > 0]
+
+
 def derive(grammar, scores, logits, heads, beams=ccg.BEAMS):
-    return best_derivation(grammar, scores, logits, heads, best_brackets(logits), beams)
+    bounds = one_sentence(logits)
+    brackets = best_brackets(logits, bounds)
+    found, glued = best_derivations(grammar, scores, logits, heads, brackets, bounds, beams)
+    return found.split()[0], not glued[0]
 
 
 def noise(seed, *shape):
@@ -50,7 +66,7 @@ def test_brackets_are_the_best_set_that_does_not_cross(seed):
     )
     best = max(sets, key=lambda chosen: sum(logits[a, b - 1] for a, b in chosen))
     in_post_order = sorted([*best, (0, n)], key=lambda span: (span[1], -span[0]))
-    assert list(zip(*best_brackets(logits), strict=True)) == in_post_order
+    assert list(zip(*phrases_of(logits), strict=True)) == in_post_order
 
 
 def is_tree(heads):
@@ -79,21 +95,21 @@ def test_heads_are_the_likeliest_if_a_tree_and_else_the_best_projective_tree(see
     best = tuple(scores.argmax(axis=1) - 1)
     if not is_tree(best):
         best = max(projective_trees(n), key=lambda h: scores[range(n), np.add(h, 1)].sum())
-    assert tuple(best_heads(scores)) == best
+    assert tuple(heads_of(scores)) == best
 
 
 @pytest.mark.parametrize("value", [np.nan, -np.inf, 0])
 def test_heads_are_a_tree_whatever_the_scores(value):
-    assert is_tree(tuple(best_heads(np.full((9, 10), value, np.float32))))
+    assert is_tree(tuple(heads_of(np.full((9, 10), value, np.float32))))
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_guidance_counts_crossed_brackets_and_words_linked_outside(seed):
     n = 8
-    logits, heads = noise(seed, n, n), best_heads(noise(seed + 1, n, n + 1))
+    logits, heads = noise(seed, n, n), heads_of(noise(seed + 1, n, n + 1))
     punctuation = noise(seed + 2, n) > 2
-    starts, ends = best_brackets(logits)
-    crossed = crossed_brackets(logits, starts, ends)
+    starts, ends = phrases_of(logits)
+    crossed = crossed_brackets(logits, starts, ends, 0)
     gains = span_gains(logits, heads, punctuation, 0.0, 1.0)
     arcs = [(word, head) for word, head in enumerate(heads) if not punctuation[word]]
     for a, b in all_spans(n):
@@ -156,7 +172,7 @@ def test_the_grammar_holds_only_steps_that_a_rule_explains(grammar):
 def test_with_no_pruning_the_derivation_is_the_best_of_all(grammar, seed):
     n = seed % 4 + 1
     scores, logits = noise(seed, n, len(SUPERTAGS)), noise(seed + 1, n, n)
-    heads = best_heads(noise(seed + 2, n, n + 1))
+    heads = heads_of(noise(seed + 2, n, n + 1))
     names, tables = grammar.counts.categories, grammar.tables
     punctuation = tables.is_punctuation[scores.argmax(axis=1)]
     gains = span_gains(logits, heads, punctuation, ccg.BRACKET_WEIGHT, ccg.DEPENDENCY_WEIGHT)
@@ -174,7 +190,7 @@ def test_with_no_pruning_the_derivation_is_the_best_of_all(grammar, seed):
         return found + [(p, s - c) for x, s in found for p, c in rules.get((x,), {}).items()]
 
     best = max(score - tables.root_cost[names.index(root)] for root, score in every(0, n))
-    found, full = derive(grammar, scores, logits, heads, [Beam(1e3, 100, 1e3, 10**6)])
+    found, full = derive(grammar, scores, logits, heads, (Beam(1e3, 100, 1e3, 10**6),) * 4)
     score = sum(scores[word, SUPERTAGS.index(tag)] for word, tag in enumerate(found.leaves()))
     score -= sum(rules[step[1:]][step[0]] for step in steps_of(found))
     score += sum(gains[a, b - 1] for a, b in set(found.spans()))
@@ -219,7 +235,10 @@ def test_with_no_full_derivation_the_fragments_are_glued_and_still_replay(gramma
 @pytest.mark.parametrize("value", [np.nan, -np.inf, np.inf, 0])
 @pytest.mark.parametrize("n", [1, 120])
 def test_any_scores_give_a_tree_over_every_word(grammar, value, n):
-    scores, logits = np.full((n, len(SUPERTAGS)), value, np.float32), np.full((n, n), value)
+    scores, logits = (
+        np.full((n, len(SUPERTAGS)), value, np.float32),
+        np.full((n, n), value, np.float32),
+    )
     found, _ = derive(grammar, scores, logits, chain(n))
     assert found.spans()[-1] == (0, n)
 

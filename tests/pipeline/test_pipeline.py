@@ -1,21 +1,23 @@
 import random
 from itertools import count, islice, pairwise
+from unicodedata import category
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from brutus.core.documents import Document, NoParse, Reject
-from brutus.core.errors import ModelError
+from brutus.core.errors import BrutusError, ModelError
 from brutus.core.records import RECORD
 from brutus.core.sentences import DependencyTree, Sentence
 from brutus.core.trees import Tree
 from brutus.formats.documents.fields import token_document
 from brutus.formats.output.records import record_dicts
+from brutus.model.folder import load_model
 from brutus.pipeline import batches, stream
 from brutus.pipeline.parsing import cuts
 from brutus.pipeline.pool import label_in_pool
-from brutus.pipeline.stream import cached_model, label_entries
+from brutus.pipeline.stream import label_entries
 
 STORY = "Storm Shuts Roads\n\nOSLO (NTB) — “Crews didn’t shut the roads,” police said. Rates rose."
 DERIVED = Sentence(
@@ -35,6 +37,10 @@ def rows(entries, model=None, presplit=False):
     return [row for result in results for row in record_dicts(result.records)]
 
 
+def visible(text):
+    return "".join(c for c in text if not c.isspace() and category(c) not in ("Cc", "Cf"))
+
+
 def assert_offsets_slice_back(text, records):
     for record in records:
         arguments = [each for verb in record["propositions"] for each in verb["arguments"]]
@@ -44,7 +50,7 @@ def assert_offsets_slice_back(text, records):
             assert record["tokens"][argument["token_start"]]["start"] == argument["start"]
             assert record["tokens"][argument["token_end"] - 1]["end"] == argument["end"]
     words = "".join(token["text"] for record in records for token in record["tokens"])
-    assert "".join(words.split()) == "".join(text.split())
+    assert visible(words) == visible(text)
 
 
 def test_a_story_gives_a_record_per_sentence_with_every_field():
@@ -138,18 +144,19 @@ def test_given_tokens_and_predicates_are_kept_exactly(predicates):
 def test_a_given_sentence_over_the_limit_is_rejected():
     [result] = label_entries(documents("up " * 20_001), None, presplit=True)
     assert "20,000 words" in result.rejects[0].cause
+    assert result.rejects[0].lasting
 
 
 def test_derivations_and_text_each_get_their_default_model():
     derived = Document("a", 0, "d", "Rates rose", sentence=DERIVED)
     text = Document("a", 1, "e", "Rates rose")
-    expected = rows([derived], cached_model("ccg")) + rows([text], cached_model("news"))
+    expected = rows([derived], load_model("ccg")) + rows([text], load_model("news"))
     assert rows([derived, text]) == expected
 
 
 def test_a_model_with_no_parser_names_the_view_that_it_lacks():
     with pytest.raises(ModelError, match="needs the ccg view"):
-        rows(documents("Rates rose."), cached_model("ccg"))
+        rows(documents("Rates rose."), load_model("ccg"))
 
 
 def test_the_parser_replaces_dependencies_of_another_scheme():
@@ -162,14 +169,14 @@ def test_the_parser_replaces_dependencies_of_another_scheme():
 
 @pytest.fixture
 def failing(monkeypatch):
-    def fail_with(error):
-        def label_sentences(model, sentences, *arguments):
-            if any("Boom" in sentence.words for sentence in sentences):
+    def fail_with(error, always=False):
+        def label(model, parses, given):
+            if always or "Boom" in parses.words.values:
                 raise error
-            return original(model, sentences, *arguments)
+            return original(model, parses, given)
 
-        original = stream.label_sentences
-        monkeypatch.setattr(stream, "label_sentences", label_sentences)
+        original = stream.label
+        monkeypatch.setattr(stream, "label", label)
 
     return fail_with
 
@@ -184,16 +191,39 @@ def test_a_document_that_makes_the_labeler_raise_is_the_only_one_lost(failing):
     [result] = label_entries(entries, None)
     assert result.records["doc_index"].to_pylist() == [0, 2, 3]
     assert (result.documents, result.no_parses) == (3, 1)
-    assert {reject.index: "oops" in reject.cause for reject in result.rejects} == {
-        1: True,
-        5: False,
-    }
+    assert {reject.index: reject.lasting for reject in result.rejects} == {1: False, 5: True}
+    assert "oops" in result.rejects[1].cause
 
 
 def test_a_fault_of_the_machine_is_no_reject(failing):
     failing(MemoryError())
     with pytest.raises(MemoryError):
         rows(documents("Boom."))
+
+
+def test_an_error_that_any_sentence_meets_fails_the_run(failing):
+    failing(EOFError("a truncated cache"), always=True)
+    with pytest.raises(BrutusError, match=r"nothing can be labelled.*truncated"):
+        rows(documents("Up.", "Down."))
+
+
+def test_a_failure_of_onnx_runtime_fails_the_run(monkeypatch):
+    def run(*_):
+        raise RuntimeError("Failed to allocate memory")
+
+    monkeypatch.setattr("onnxruntime.InferenceSession.run", run)
+    with pytest.raises(BrutusError, match="allocate memory"):
+        rows(documents("Up."))
+
+
+def test_a_foreign_document_has_records_but_no_propositions():
+    german = (
+        "Die Polizei hat am Montag die Straßen gesperrt, weil der Fluss über die Ufer trat. " * 3
+    )
+    records = rows(documents("Rates rose.", german, "Rates fell."))
+    found = [(row["status"], len(row["propositions"])) for row in records]
+    assert found == [("parsed", 1), *[("foreign", 0)] * 3, ("parsed", 1)]
+    assert_offsets_slice_back(german, records[1:4])
 
 
 def test_an_endless_input_is_read_lazily():

@@ -1,1 +1,1 @@
-"""From the encoder's scores for one sentence to its three parses."""
+"""From the encoder's scores to each sentence's three parses."""

@@ -5,20 +5,51 @@ import numpy as np
 from brutus.core.arrays import Floats, Ints, kernel
 
 
-def best_brackets(span_logits: Floats) -> tuple[Ints, Ints]:
-    """The starts and ends, in post-order, of the non-crossing spans with the highest total.
+@kernel
+def best_brackets(span_logits: Floats, first_word: Ints) -> Ints:
+    """[3, nodes]: the start, end and arity of each word and phrase, in post-order.
 
-    span_logits [n, n] has at [i, j] the log-odds that words i to j inclusive are a constituent.
-    The spans returned are half-open, and the last is always the whole sentence.
+    span_logits [words, longest] has at [word, j] the log-odds of a constituent from that word to
+    word j of its sentence. A sentence's phrases are itself and the non-crossing spans with the
+    highest total.
     """
-    return _cky(np.ascontiguousarray(span_logits, np.float32))
+    nodes = np.empty((3, 3 * len(span_logits)), np.int32)
+    waiting = np.empty((span_logits.shape[1] + 1, 3), np.int32)  # first word, last word, parent
+    made = nodes.shape[1]
+    # Parents before children and right before left is post-order backwards.
+    for sentence in range(len(first_word) - 2, -1, -1):
+        offset = first_word[sentence]
+        logits = span_logits[offset : first_word[sentence + 1]]
+        split, depth = _cky(logits), 1
+        waiting[0, 0], waiting[0, 1], waiting[0, 2] = 0, len(logits) - 1, -1
+        while depth:
+            depth -= 1
+            first, last, parent = waiting[depth, 0], waiting[depth, 1], waiting[depth, 2]
+            is_phrase = logits[first, last] > 0 or parent < 0
+            for _ in range(is_phrase + (first == last)):
+                made -= 1
+                nodes[0, made], nodes[1, made], nodes[2, made] = (
+                    offset + first,
+                    offset + last + 1,
+                    0,
+                )
+                if parent >= 0:
+                    nodes[2, parent] += 1
+                parent = made
+            if first < last:
+                waiting[depth, 1], waiting[depth, 2] = split[first, last], parent
+                depth += 2
+                waiting[depth - 1, 0], waiting[depth - 1, 1] = split[first, last] + 1, last
+                waiting[depth - 1, 2] = parent
+    return nodes[:, made:].copy()
 
 
 @kernel
-def _cky(span_logits: Floats) -> tuple[Ints, Ints]:
+def _cky(span_logits: Floats) -> Ints:
+    """[first, last]: the last word of the left part of the span's best split."""
     n = len(span_logits)
     best = np.empty((n, n), np.float32)  # at [i, j] and [j, i], so that both parts are read by row
-    split = np.empty((n, n), np.int32)  # the last word of the left part
+    split = np.empty((n, n), np.int32)
     for width in range(n):
         for first in range(n - width):
             last = first + width
@@ -30,19 +61,4 @@ def _cky(span_logits: Floats) -> tuple[Ints, Ints]:
             if span_logits[first, last] > 0:
                 inside += span_logits[first, last]
             best[first, last] = best[last, first] = inside
-    # Parents before children and right before left is post-order backwards.
-    starts, ends = np.empty(2 * n, np.int32), np.empty(2 * n, np.int32)
-    waiting = np.empty((n + 1, 2), np.int32)
-    waiting[0, 0], waiting[0, 1] = 0, n - 1
-    depth, found = min(n, 1), 2 * n
-    while depth:
-        depth -= 1
-        first, last = waiting[depth, 0], waiting[depth, 1]
-        if span_logits[first, last] > 0 or last - first == n - 1:
-            found -= 1
-            starts[found], ends[found] = first, last + 1
-        if first < last:
-            waiting[depth, 1] = split[first, last]
-            waiting[depth + 1, 0], waiting[depth + 1, 1] = split[first, last] + 1, last
-            depth += 2
-    return starts[found:], ends[found:]
+    return split

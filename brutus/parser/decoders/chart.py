@@ -23,14 +23,20 @@ class Beam(NamedTuple):
 
 @kernel
 def fill_chart(
-    tables: Tables, supertag_scores: Floats, gains: Floats, crossed: Floats, beam: Beam
+    tables: Tables,
+    supertag_logits: Floats,
+    likeliest: Ints,
+    gains: Floats,
+    crossed: Floats,
+    beam: Beam,
 ) -> tuple[Ints, Floats, Ints]:
     """The items [items, 3], their scores, and each cell's range of items [first, last, 2].
 
-    supertag_scores is [n, supertags]; gains and crossed are [first, last].
+    supertag_logits is [n, supertags], with each row's highest at likeliest [n].
+    gains and crossed are [first, last].
     """
     first_rule, parent, cost, is_last, _, _ = tables
-    n, size = len(supertag_scores), len(first_rule)
+    n, size = len(likeliest), len(first_rule)
     items = np.empty((n * (n + 1) * beam.items, 3), np.int32)
     scores = np.empty(len(items), np.float32)
     cells = np.zeros((n, n, 2), np.int32)
@@ -46,11 +52,18 @@ def fill_chart(
             if crossed[first, last] > beam.crossing or (width and work < 0):
                 continue
             if not width:
-                for category in range(supertag_scores.shape[1]):
-                    if supertag_scores[first, category] >= -beam.margin:
-                        best[category], reached[count] = supertag_scores[first, category], category
-                        children[category, 0] = children[category, 1] = -1
+                own, highest = likeliest[first], supertag_logits[first, likeliest[first]]
+                least = highest - np.float32(beam.margin)
+                for category in range(supertag_logits.shape[1]):
+                    if supertag_logits[first, category] > least or category == own:
+                        best[category] = supertag_logits[first, category] - highest
+                        reached[count], children[category, 0], children[category, 1] = (
+                            category,
+                            -1,
+                            -1,
+                        )
                         count += 1
+                best[own] = 0  # even if its logit is infinite or NaN
             for middle in range(first, last):
                 low, high = cells[middle + 1, last, 0], cells[middle + 1, last, 1]
                 if low == high:

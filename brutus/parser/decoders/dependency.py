@@ -7,16 +7,24 @@ from brutus.core.arrays import Floats, Ints, kernel
 COMPLETE, INCOMPLETE = 0, 1
 
 
-def best_heads(arc_logprobs: Floats) -> Ints:
-    """Each word's head, or -1. arc_logprobs [n, n + 1] has the root first, then word h at h + 1.
+@kernel
+def best_heads(arc_logits: Floats, first_word: Ints) -> Ints:
+    """Each word's head in its sentence, or -1. arc_logits [words, 1 + longest] has the root first.
 
     If every word's best head already makes a tree, that is the answer, projective or not.
     Otherwise it is the best projective tree (Eisner 1996).
     """
-    scores = np.ascontiguousarray(arc_logprobs, np.float32)
-    heads = scores.argmax(axis=1).astype(np.int32) - 1
-    if not _is_tree(heads):
-        _eisner(scores, heads)
+    heads = np.empty(len(arc_logits), np.int32)
+    for sentence in range(len(first_word) - 1):
+        start, end = first_word[sentence], first_word[sentence + 1]
+        for word in range(start, end):
+            best = 0
+            for other in range(1, 1 + end - start):
+                if arc_logits[word, other] > arc_logits[word, best]:
+                    best = other
+            heads[word] = best - 1
+        if not _is_tree(heads[start:end]):
+            _eisner(arc_logits[start:end], heads[start:end])
     return heads
 
 

@@ -22,6 +22,7 @@ from brutus.ccg.rules import explain, steps_of
 from brutus.core.arrays import Flags, Floats, Ints
 from brutus.core.errors import ModelError
 from brutus.core.trees import Tree
+from brutus.core.versions import check_version
 
 VERSION = 1
 RULE_WEIGHT = 0.5  # of a rule's log frequency, beside the supertags' log probabilities
@@ -111,8 +112,7 @@ def _plain_steps(labels: set[str]) -> Iterator[tuple[str, str, str]]:
 def read_grammar(data: bytes) -> Grammar:
     try:
         version = msgspec.json.decode(data, type=_Versioned).version
-        if version > VERSION:
-            raise ModelError(f"the grammar has format version {version}; upgrade Brutus to read it")
+        check_version("the model's grammar", version, VERSION)
         counts = msgspec.json.decode(data, type=Counts)
         return _grammar(counts)
     except (msgspec.DecodeError, ValueError, IndexError) as error:

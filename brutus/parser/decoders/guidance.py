@@ -6,14 +6,17 @@ from brutus.core.arrays import Flags, Floats, Ints, kernel
 
 
 @kernel
-def crossed_brackets(span_logits: Floats, starts: Ints, ends: Ints) -> Floats:
-    """[first, last]: the log-odds of the surest bracket that the span crosses, or 0."""
+def crossed_brackets(span_logits: Floats, starts: Ints, ends: Ints, offset: int) -> Floats:
+    """[first, last]: the log-odds of the surest bracket that the span crosses, or 0.
+
+    The brackets' words count from `offset`.
+    """
     n = len(span_logits)
     crossed = np.zeros((n, n), np.float32)
     for bracket in range(len(starts)):
-        start, end = starts[bracket], ends[bracket]
+        start, end = starts[bracket] - offset, ends[bracket] - offset
         logit = span_logits[start, end - 1]
-        for first in range(end):
+        for first in range(end if end - start > 1 else 0):
             if first != start:
                 low, high = (start, end - 1) if first < start else (end, n)
                 for last in range(low, high):

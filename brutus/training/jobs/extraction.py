@@ -13,10 +13,9 @@ from brutus.core.settings.training_jobs import ExtractSettings
 from brutus.features.records import feature_table, in_runs
 from brutus.formats.treebank.converted import Part, list_parts, read_part
 from brutus.formats.treebank.job_folder import begin_folder, part_name
+from brutus.model.folder import load_model
 from brutus.parser.inputs import is_parsable
-from brutus.parser.parser import Parse
 from brutus.pipeline.parsing import parser_of
-from brutus.pipeline.stream import cached_model
 from brutus.training.jobs.shards import (
     REJECTED,
     Executor,
@@ -26,6 +25,7 @@ from brutus.training.jobs.shards import (
     plan_shares,
 )
 from brutus.training.maxent.parsed_records import (
+    ParsedRun,
     parse_held_out,
     parsed_records,
 )
@@ -36,7 +36,7 @@ def extract_features(settings: ExtractSettings, executor: Executor | None = None
     parts = list_parts(settings.input, settings.trees, settings.dependencies)
     files = [part.file for part in parts]
     if settings.parser:
-        parser_of(cached_model(settings.parser))  # refused before any work
+        parser_of(load_model(settings.parser))  # refused before any work
     begin_folder(settings.output, "feature records", (f.uri for f in files), settings.overwrite)
     work = partial(_extract_share, parts, storage.normalize(settings.output), settings.parser)
     reports = executor.map(work, plan_shares(files, executor.cores))
@@ -55,9 +55,9 @@ def _extract_share(parts: Sequence[Part], output: str, parser: str | None, share
     return report
 
 
-def _parsed(sentences: Iterator[Sentence], model: str) -> Iterator[Parse]:
+def _parsed(sentences: Iterator[Sentence], model: str) -> Iterator[ParsedRun]:
     for some in in_runs(sentences):
-        yield from parse_held_out(parser_of(cached_model(model)), some)
+        yield from parse_held_out(parser_of(load_model(model)), some, len(some))
 
 
 def _usable(part: Part, share: Share, report: Report, parser: str | None) -> Iterator[Sentence]:

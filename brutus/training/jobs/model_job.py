@@ -1,6 +1,6 @@
 """From folders of feature records to a model folder."""
 
-from pathlib import Path
+from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,6 +13,7 @@ from brutus.formats.propbank.frames import read_all_frames
 from brutus.formats.treebank.files import list_with_suffix
 from brutus.formats.treebank.job_folder import read_manifest
 from brutus.model.folder import load_model, save_model, save_with_parser
+from brutus.model.model import Model
 from brutus.pipeline.parsing import parser_folder_of
 from brutus.training.maxent.engines import Engine, fit_on_driver
 from brutus.training.maxent.fitting import fit_model
@@ -22,20 +23,28 @@ def train_model(settings: TrainSettings, engine: Engine = fit_on_driver) -> str:
     """Fit and save a model, and say what it was fitted to."""
     check_output(storage.normalize(settings.output), settings.overwrite)
     records, sources = read_feature_records(settings.input)
-    parser = _parser_folder(settings, records)
+    parsing = _parsing_model(settings, records)
     frames = list(read_all_frames(settings.frames)) if settings.frames else []
     model = fit_model(records, settings, engine, frames=frames, data=sources)
-    if parser:
-        save_with_parser(model, parser, settings.output)
+    if parsing:
+        # Records cannot fit a span ranker, and the parser's own knows how far to trust its scores.
+        model = replace(model, steps={**model.steps, "ranker": parsing.steps["ranker"]})
+        save_with_parser(model, parser_folder_of(parsing), settings.output)
         return f"{settings.output}: fitted to {records.num_rows:,} verbs; it labels raw text"
     save_model(model, settings.output)
     views = ", ".join(sorted(model.views))
     return f"{settings.output}: fitted to {records.num_rows:,} verbs; the model needs: {views}"
 
 
-def _parser_folder(settings: TrainSettings, records: pa.Table) -> Path | None:
+def _parsing_model(settings: TrainSettings, records: pa.Table) -> Model | None:
     if settings.parser:
-        return parser_folder_of(load_model(settings.parser))
+        parser_folder_of(model := load_model(settings.parser))
+        if "ranker" not in model.steps:
+            raise SettingsError(
+                f"--parser {settings.parser} has no span ranker: name the model that its parser "
+                "came from, such as news"
+            )
+        return model
     if "encoder" in settings.features and len(pc.list_flatten(records["measure_names"])):
         raise SettingsError(
             "these records hold an encoder's scores, which the model will need when it labels: "

@@ -8,7 +8,7 @@ from scipy.sparse import csr_matrix, hstack
 
 from brutus.core.arrays import Flags, Floats, Hashes, Ints
 from brutus.core.settings.fitting import FitSettings
-from brutus.labeling.inputs import Menu, Rows
+from brutus.labeling.rows import Choices, Rows
 from brutus.model.maxent import FeatureIndex, Maxent
 from brutus.training.maxent.engines import Engine
 
@@ -26,18 +26,18 @@ class Fitter:
         return self._binary(templates, rows, features, keys, holds, variance)
 
     def choice(
-        self, templates: Sequence[str], menu: Menu, answers: np.ndarray, variance: float
+        self, templates: Sequence[str], choices: Choices, answers: np.ndarray, variance: float
     ) -> Maxent:
         """A model of whether an option is its verb's answer."""
-        verb = menu.rows.verb
-        right = np.array(menu.name, object) == answers[verb]
-        contested = np.diff(menu.first)[verb] > 1
-        features, right = menu.rows.hashed(templates)[contested], right[contested]
+        verb = choices.rows.verb
+        right = np.array(choices.option.tolist(), object) == answers[verb]
+        contested = np.diff(choices.first)[verb] > 1
+        features, right = choices.rows.hashed(templates)[contested], right[contested]
         # Only pairs of a feature and an option that occur together get a weight.
         keys = self._common(features)
         supported = FeatureIndex(keys).find(features[right])
         keys = keys[np.unique(supported[supported >= 0])]
-        return self._binary(templates, menu.rows, features, keys, right, variance)
+        return self._binary(templates, choices.rows, features, keys, right, variance)
 
     def multinomial(
         self, templates: Sequence[str], rows: Rows, classes: Ints, variance: float

@@ -12,19 +12,21 @@ from msgspec.structs import replace as replace_fields
 from brutus.core.errors import BrutusError
 from brutus.core.propositions import AUXILIARY_ROLESETS, is_core
 from brutus.core.settings.fitting import FeatureGroup, FitSettings
+from brutus.core.strings import Strings
 from brutus.features.records import Examples, read_examples
 from brutus.features.templates import select_templates, views_of
 from brutus.formats.propbank.frames import Roleset
-from brutus.labeling.arguments import select
-from brutus.labeling.inputs import (
+from brutus.labeling.decoding import decode
+from brutus.labeling.projection import project_roles
+from brutus.labeling.rows import (
     UNKNOWN_MAPPING,
     candidate_rows,
-    mapping_menu,
-    roleset_menu,
+    mapping_choices,
+    roleset_choices,
     with_mappings,
     with_senses,
 )
-from brutus.labeling.scoring import choose, score_roles, score_rolesets
+from brutus.labeling.scoring import best_option, best_rolesets, identify
 from brutus.model.lexicon import Lexicon
 from brutus.model.maxent import Maxent
 from brutus.model.model import Description, Model
@@ -53,17 +55,19 @@ def fit_model(
         examples = examples._replace(features=examples.features._replace(measures={}))
     fitter, lexicon = Fitter(settings, engine), build_lexicon(records, frames)
 
-    menu = roleset_menu(lexicon, examples.features, np.zeros(len(examples.roleset), np.bool_))
+    choices = roleset_choices(lexicon, examples.features, np.zeros(len(examples.roleset), np.bool_))
     templates = select_templates("roleset", groups)
-    steps = {"roleset": fitter.choice(templates, menu, examples.roleset, settings.roleset_variance)}
+    steps = {
+        "roleset": fitter.choice(templates, choices, examples.roleset, settings.roleset_variance)
+    }
 
     examples = _main_verbs(examples)
-    senses = list(map(lexicon.sense, examples.roleset))
-    examples = examples._replace(features=with_senses(examples.features, senses))
+    sensed = with_senses(lexicon, examples.features, Strings.of(examples.roleset))
+    examples = examples._replace(features=sensed)
     templates = select_templates("mapping", groups)
     mappings = _cross_validated_mappings(fitter, templates, examples)
     lexicon.mappings, steps["mapping"] = _fit_mapping(fitter, templates, examples)
-    features = with_mappings(examples.features, mappings)
+    features = with_mappings(examples.features, Strings.of(mappings))
 
     roles = _common_roles(examples.role, settings.min_role_share)
     steps["identifier"] = fitter.binary(
@@ -118,9 +122,9 @@ def _fit_mapping(
     fitter: Fitter, templates: Sequence[str], examples: Examples
 ) -> tuple[dict[int, tuple[str, ...]], Maxent]:
     mappings = list_mappings(examples) if templates else {}
-    menu = mapping_menu(Lexicon(mappings=mappings), examples.features)
+    choices = mapping_choices(Lexicon(mappings=mappings), examples.features)
     variance = fitter.settings.mapping_variance
-    return mappings, fitter.choice(templates, menu, examples.mapping, variance)
+    return mappings, fitter.choice(templates, choices, examples.mapping, variance)
 
 
 def _cross_validated_mappings(
@@ -131,8 +135,10 @@ def _cross_validated_mappings(
     fold = examples.sentence % np.uint64(fitter.settings.folds)
     for held in np.unique(fold):
         mappings, step = _fit_mapping(fitter, templates, examples.of_verbs(fold != held))
-        menu = mapping_menu(Lexicon(mappings=mappings), examples.features.of_verbs(fold == held))
-        predicted[fold == held] = choose(step, menu).best()
+        choices = mapping_choices(
+            Lexicon(mappings=mappings), examples.features.of_verbs(fold == held)
+        )
+        predicted[fold == held] = best_option(step, choices).tolist()
     return list(predicted)
 
 
@@ -153,18 +159,17 @@ def _calibrate(model: Model, held_out: Examples) -> Model:
     if not len(examples.roleset):
         return model
     features = examples.features
-    rolesets = score_rolesets(model, features, np.ones(len(features.verbs), np.bool_)).best()
-    selection = select(model, features, rolesets, score_roles(model, features, rolesets))
-    right = examples.role[selection.candidate] == np.array(selection.role, object)
+    rolesets = best_rolesets(model, features, np.ones(len(features.verbs), np.bool_))
+    options = project_roles(model, features, identify(model, features, rolesets))
+    chosen = decode(*options, features.verbs)
+    right = examples.role[chosen.row] == np.array(chosen.role.tolist(), object)
     scores = model.description.scores | {
-        "rolesets right, held out": _percent(examples.roleset == rolesets),
+        "rolesets right, held out": _percent(examples.roleset == rolesets.tolist()),
         "headword F1, held out": round(
             200 * int(right.sum()) / max(len(right) + int((examples.role != "").sum()), 1), 2
         ),
     }
-    calibration = fit_calibration(
-        selection.probability, right & examples.exact[selection.candidate]
-    )
+    calibration = fit_calibration(chosen.confidence, right & examples.exact[chosen.row])
     description = replace_fields(model.description, calibration=calibration, scores=scores)
     return replace(model, description=description)
 

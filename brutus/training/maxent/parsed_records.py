@@ -1,46 +1,63 @@
-"""Feature records of the built-in parser's parses, with its encoder's scores as measures."""
+"""The built-in parser's parses of gold sentences, and their feature records."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
-from functools import partial
+from collections.abc import Iterable, Mapping
+from itertools import chain
+from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
-from brutus.core.arrays import Floats
+from brutus.core.arrays import Floats, Ints, offsets_of
+from brutus.core.parses import Parses
 from brutus.core.sentences import Sentence
+from brutus.core.strings import Strings
 from brutus.features.batch import Batch
 from brutus.features.extraction import Features
-from brutus.features.records import FEATURE_RECORD, feature_records, in_runs
-from brutus.labeling.measures import encoder_measures
-from brutus.labeling.tagged_spans import RoleTags
-from brutus.parser.evidence import Evidence
+from brutus.features.records import FEATURE_RECORD, feature_records
+from brutus.labeling.encoder_features import encoder_features
+from brutus.labeling.role_tags import RoleTags
 from brutus.parser.inputs import is_parsable
-from brutus.parser.parser import Parse, Parser
+from brutus.parser.parser import Parser
 from brutus.text.spelling import plain
 
-
-def parse_held_out(parser: Parser, sentences: Iterable[Sentence]) -> list[Parse]:
-    """Automatic parses of the sentences that have roles, each with its gold propositions."""
-    usable = [
-        sentence for sentence in sentences if sentence.propositions and is_parsable(sentence.words)
-    ]
-    parses = parser.parse([tuple(map(plain, sentence.words)) for sentence in usable])
-    return [
-        Parse(replace(parsed, propositions=gold.propositions, id=gold.id), evidence)
-        for gold, (parsed, evidence) in zip(usable, parses, strict=True)
-    ]
+_RUN = 50  # sentences; neighbours share their topic and names, so they go in the same fold
 
 
-def parsed_records(parses: Iterable[Parse]) -> pa.Table:
-    """The records of what `parse_held_out` gives."""
-    batches = []
-    for some in in_runs(parses):
-        sentences, evidence = zip(*some, strict=True)
-        batches.append(feature_records(sentences, partial(_measures, evidence)))
+class ParsedRun(NamedTuple):
+    """Gold sentences with the parser's reading of them, given their predicates."""
+
+    gold: list[Sentence]
+    parses: Parses
+    given: Ints  # [words], 1 for a predicate
+
+
+def parse_held_out(
+    parser: Parser, sentences: Iterable[Sentence], run: int = _RUN
+) -> list[ParsedRun]:
+    """Those that have roles and can be parsed, in runs. There are three or more, if possible."""
+    usable = [one for one in sentences if one.propositions and is_parsable(one.words)]
+    run = max(1, min(run, len(usable) // 3))
+    return [_parsed(parser, usable[first : first + run]) for first in range(0, len(usable), run)]
+
+
+def _parsed(parser: Parser, gold: list[Sentence]) -> ParsedRun:
+    first_word = offsets_of(len(sentence.words) for sentence in gold)
+    words = Strings.of(map(plain, chain.from_iterable(sentence.words for sentence in gold)))
+    given = np.zeros(len(words), np.int32)
+    for sentence, offset in zip(gold, first_word, strict=False):
+        given[[offset + proposition.verb for proposition in sentence.propositions or ()]] = 1
+    return ParsedRun(gold, parser.parse(words, first_word, given), given)
+
+
+def parsed_records(runs: Iterable[ParsedRun]) -> pa.Table:
+    """With the role tagger's scores as measures."""
+    batches = [feature_records(run.gold, run.parses, _measures) for run in runs]
     return pa.Table.from_batches(batches, FEATURE_RECORD)
 
 
-def _measures(
-    evidence: Sequence[Evidence], batch: Batch, features: Features
-) -> Mapping[str, Floats]:
-    return encoder_measures(batch, RoleTags(batch, evidence, features.verbs), features.candidates)
+def _measures(batch: Batch, features: Features) -> Mapping[str, Floats]:
+    assert batch.scores
+    # The tagger has each predicate once and in order, and gold propositions need not.
+    number = np.searchsorted(batch.scores.predicates, features.verbs).astype(np.int32)
+    candidates = features.candidates._replace(verb=number[features.candidates.verb])
+    return encoder_features(batch, RoleTags(batch, batch.scores), candidates)

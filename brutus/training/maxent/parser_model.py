@@ -9,12 +9,11 @@ from brutus.core.errors import BrutusError
 from brutus.core.settings.fitting import FitSettings
 from brutus.formats.propbank.frames import Roleset
 from brutus.model.model import Model
-from brutus.parser.parser import Parse
-from brutus.training.maxent.engines import Engine, fit_on_driver
+from brutus.training.maxent.engines import fit_on_driver
 from brutus.training.maxent.fitter import Fitter
 from brutus.training.maxent.fitting import fit_model
-from brutus.training.maxent.parsed_records import parsed_records
-from brutus.training.maxent.ranker import with_chooser
+from brutus.training.maxent.parsed_records import ParsedRun, parsed_records
+from brutus.training.maxent.ranker import with_ranker
 
 _RUN = 50  # neighbours share their topic and names, so they go in the same fold
 
@@ -31,18 +30,17 @@ def split_fold(sentences: Sequence[Item], fold: int, folds: int) -> tuple[list[I
 
 
 def fit_to_parses(
-    parses: Sequence[Parse],
+    runs: Sequence[ParsedRun],
     settings: FitSettings,
     *,
-    engine: Engine = fit_on_driver,
     gold: Sequence[pa.Table] = (),
     frames: Iterable[Roleset] = (),
     data: Sequence[str] = (),
 ) -> Model:
-    """A third of the parses fit the chooser. The others, and `gold`, fit the paper's models."""
-    if len(parses) < 3:
+    """A third of the runs fit the span ranker. The others, and `gold`, fit the paper's models."""
+    if len(runs) < 3:
         raise BrutusError("too few sentences have roles: convert the treebank with its PropBank")
-    for_paper, for_chooser = split_fold(parses, 0, 3)
+    for_paper = (run for number, run in enumerate(runs) if number % 3)
     records = pa.concat_tables([parsed_records(for_paper), *gold])
-    model = fit_model(records, settings, engine, frames=frames, data=data)
-    return with_chooser(model, for_chooser, Fitter(settings, fit_on_driver))
+    model = fit_model(records, settings, frames=frames, data=data)
+    return with_ranker(model, runs[::3], Fitter(settings, fit_on_driver))

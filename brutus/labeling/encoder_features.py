@@ -1,11 +1,12 @@
-"""The encoder's scores for each verb and candidate word, as real-valued columns."""
+"""The role tagger's scores for each verb and candidate word: the feature group `encoder`."""
 
 import numpy as np
 
 from brutus.core.arrays import Floats
 from brutus.features.batch import Batch
 from brutus.features.candidates import Candidates
-from brutus.labeling.tagged_spans import RoleTags, Spans, without_closing_comma
+from brutus.labeling.punctuation import without_closing_comma
+from brutus.labeling.role_tags import RoleTags, Spans
 
 _MODIFIERS = "ADV CAU COM DIR DIS EXT GOL LOC MNR MOD NEG PRD PRP TMP"
 _ROLES = (
@@ -16,13 +17,12 @@ _ROLES = (
 _NEGLIGIBLE = 1e-3
 
 
-def encoder_measures(batch: Batch, tags: RoleTags, candidates: Candidates) -> dict[str, Floats]:
+def encoder_features(batch: Batch, tags: RoleTags, candidates: Candidates) -> dict[str, Floats]:
     """All are 0 where the encoder has no say, so records with and without them can be mixed."""
-    inside = tags.inside(candidates.verb, candidates.word)
-    end = without_closing_comma(batch, candidates.start, candidates.end)
-    opens, holds, closes, _ = (
-        values[:, 0] for values in tags.support(Spans(candidates.verb, candidates.start, end), 1)
-    )
+    verb, word, start, end = candidates
+    inside = tags.fills(Spans(verb, word, word + 1))
+    phrases = Spans(verb, start, without_closing_comma(batch, start, end))
+    opens, holds, closes = tags.support(phrases, np.zeros_like(verb))
     whole = opens * holds * closes
     roles = _strength(inside[:, tags.columns(_ROLES)] / (inside[:, :1] + _NEGLIGIBLE))
     roles *= tags.columns(_ROLES) > 0

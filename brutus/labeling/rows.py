@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from brutus.core.arrays import Flags, Floats, Hashes, Ints, offsets_of
-from brutus.core.propositions import AUXILIARY_ROLESETS
+from brutus.core.arrays import Flags, Floats, Hashes, Ints, owners_of
+from brutus.core.strings import Strings, expand
 from brutus.features.extraction import Features
 from brutus.features.hashing import hash_features
-from brutus.features.symbols import ABSENT, NONE, NUMBERS, facet_reader, marks, symbols
+from brutus.features.symbols import ABSENT, NONE, NUMBERS, attribute_reader, marks, symbol
 from brutus.features.targets import NO_ROLE, mapping_roles
 from brutus.features.verb_columns import SLOTS
 from brutus.model.lexicon import Lexicon, Sense, particle_of
@@ -29,24 +29,26 @@ class Rows(NamedTuple):
     def hashed(self, templates: Sequence[str]) -> Hashes:
         return hash_features(templates, self.verb, self.of_verb, self.of_row)
 
+    def take(self, rows: np.ndarray) -> "Rows":
+        of_row = {name: column[rows] for name, column in self.of_row.items()}
+        measures = {name: column[rows] for name, column in self.measures.items()}
+        return Rows(self.verb[rows], self.of_verb, of_row, measures)
 
-class Menu(NamedTuple):
+
+class Choices(NamedTuple):
     """The options that each verb has in one step. Every verb has at least one."""
 
     first: Ints  # [verbs + 1]
-    name: list[str]  # [options]
-    rows: Rows
+    option: Strings
+    rows: Rows  # [options]
 
 
-def roleset_menu(lexicon: Lexicon, features: Features, given: Flags) -> Menu:
-    """Each verb's own rolesets. A given verb is never taken for an auxiliary."""
-    offered = [
-        _main_senses(lexicon.senses(lemma)) if is_given else lexicon.senses(lemma)
-        for lemma, is_given in zip(features.lemmas, given.tolist(), strict=True)
-    ]
-    senses = [sense for own in offered for sense in own]
-    first, verb = _runs(offered)
-    option, of_verb = _read_senses(senses), features.of_verb
+def roleset_choices(lexicon: Lexicon, features: Features, sure: Flags) -> Choices:
+    """Each verb's own rolesets, without an auxiliary's if it is `sure` to be a predicate."""
+    lemmas = features.lemmas.values
+    offered = [lexicon.rolesets(lemma, main) for lemma in lemmas for main in (False, True)]
+    first, rolesets = expand(offered, 2 * features.lemmas.codes + sure)
+    option, verb, of_verb = _senses(lexicon, rolesets), owners_of(first), features.of_verb
     wanted, particle = option["particle"], of_verb["particle_word"][verb]
     nearby = (of_verb[name][verb] == wanted for name in ("verb_word_right", "preposition_word"))
     agreement = np.select(
@@ -60,30 +62,28 @@ def roleset_menu(lexicon: Lexicon, features: Features, given: Flags) -> Menu:
         "option_frame": option["frame"],
         "option_particle": agreement,
     }
-    return Menu(first, [sense.roleset for sense in senses], Rows(verb, of_verb, of_row, {}))
+    return Choices(first, rolesets, Rows(verb, of_verb, of_row, {}))
 
 
-def with_senses(features: Features, senses: Sequence[Sense]) -> Features:
+def with_senses(lexicon: Lexicon, features: Features, rolesets: Strings) -> Features:
     """The features with the columns that follow from each verb's roleset."""
-    sense = _read_senses(senses)
+    sense = _senses(lexicon, rolesets)
     known = {"roleset": sense["roleset"], "frame": sense["frame"]}
     return features._replace(of_verb={**features.of_verb, **known})
 
 
-def mapping_menu(lexicon: Lexicon, features: Features) -> Menu:
+def mapping_choices(lexicon: Lexicon, features: Features) -> Choices:
     """The mappings that training saw with each verb's category and voice."""
-    offered = [
-        lexicon.mappings.get(valency, (UNKNOWN_MAPPING,))
-        for valency in features.of_verb["valency"].tolist()
-    ]
-    names = [mapping for own in offered for mapping in own]
-    first, verb = _runs(offered)
-    return Menu(first, names, Rows(verb, features.of_verb, {"option": symbols(names)}, {}))
+    valencies, codes = np.unique(features.of_verb["valency"], return_inverse=True)
+    offered = [lexicon.mappings.get(valency, (UNKNOWN_MAPPING,)) for valency in valencies.tolist()]
+    first, mappings = expand(offered, codes)
+    of_row = {"option": mappings.map(symbol, np.uint64)}
+    return Choices(first, mappings, Rows(owners_of(first), features.of_verb, of_row, {}))
 
 
-def with_mappings(features: Features, mappings: Sequence[str]) -> Features:
+def with_mappings(features: Features, mappings: Strings) -> Features:
     """The features with each verb's mapping, and the role that it gives each candidate's slot."""
-    mapping = _read_mappings(mappings)
+    mapping = _read_mappings(mappings.codes, mappings.values)
     verb, slot = features.candidates.verb, features.of_word["slot"]
     mapped_role = np.select(
         [slot == NUMBERS[number] for number in SLOTS],
@@ -113,20 +113,15 @@ def _mapped_roles(mapping: str) -> tuple[str, ...]:
     return tuple([*roles, *[NO_ROLE] * len(SLOTS)][: len(SLOTS)])
 
 
-def _main_senses(senses: Sequence[Sense]) -> Sequence[Sense]:
-    return [sense for sense in senses if sense.roleset not in AUXILIARY_ROLESETS] or senses
+def _senses(lexicon: Lexicon, rolesets: Strings) -> dict[str, Hashes]:
+    return _read_senses(rolesets.codes, map(lexicon.sense, rolesets.values))
 
 
-def _runs(offered: Sequence[Sequence[object]]) -> tuple[Ints, Ints]:
-    first = offsets_of(map(len, offered))
-    return first, np.repeat(np.arange(len(offered), dtype=np.int32), np.diff(first))
-
-
-_read_senses = facet_reader(
+_read_senses = attribute_reader(
     lambda sense: (sense.roleset, str(sense.rarity), sense.frame, particle_of(sense.roleset)),
     ("roleset", "rarity", "frame", "particle"),
 )
-_read_mappings = facet_reader(
+_read_mappings = attribute_reader(
     lambda mapping: (mapping, *_mapped_roles(mapping)),
     ("mapping", *(f"slot{number}" for number in SLOTS)),
 )

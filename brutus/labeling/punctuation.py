@@ -1,0 +1,82 @@
+"""Two rules that follow the Wall Street Journal, whose annotation the open treebanks lack."""
+
+import numpy as np
+
+from brutus.core.arrays import Ints
+from brutus.core.propositions import base_role, is_core
+from brutus.core.strings import Strings
+from brutus.features import attributes
+from brutus.features.batch import Batch
+from brutus.features.edges import highest_within
+from brutus.features.symbols import symbol
+from brutus.labeling.decoding import Arguments
+
+_CLAUSE = np.uint64(symbol("s"))
+_SPEECH = {
+    *("acknowledge", "add", "admit", "agree", "argue", "believe", "claim", "complain", "concede"),
+    *("conclude", "contend", "declare", "explain", "insist", "note", "observe", "predict"),
+    *("recall", "report", "say", "suggest", "warn", "write"),
+}
+_FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
+_STARTS_AN_ADJUNCT = frozenset({"VBG", "VBN", "WDT", "WP", "WRB"})
+
+
+def without_closing_comma(batch: Batch, start: Ints, end: Ints) -> Ints:
+    """The spans' ends. Spans are compared without such a comma, which the rule adds afterwards."""
+    return end - ((batch.kind[end - 1] == attributes.COMMA_MARK) & (end - start > 1))
+
+
+def with_closing_commas(batch: Batch, verbs: Ints, arguments: Arguments) -> Arguments:
+    """A phrase before its verb keeps the comma that closes its appositive: "Ortiz, a nurse,"."""
+    verb, role, start, end, _, _ = arguments
+    is_comma = np.append(batch.kind == attributes.COMMA_MARK, False)
+    before = np.concatenate([[0], is_comma.cumsum()])
+    node = highest_within(batch.derivation, batch.is_punctuation, start, start, end)
+    closes = is_comma[end] & (before[end] > before[start]) & (end < verbs[verb])
+    closes &= role.map(is_core, np.bool_) & (batch.node["bare"][node] != _CLAUSE)
+    closes[:-1] &= (verb[1:] != verb[:-1]) | (start[1:] != end[:-1])
+    return arguments._replace(end=end + closes)
+
+
+def with_quotations(batch: Batch, verbs: Ints, lemmas: Strings, arguments: Arguments) -> Arguments:
+    """A quotation wrapped round its verb, as in "The bridge, officials said, is safe".
+
+    Its halves become `ARG1` and `C-ARG1`, in place of whatever lay in them.
+    """
+    verb, role, start, end, confidence, _ = arguments
+    word = verbs[verb]
+    left, right = np.minimum(start, word), np.maximum(end, word + 1)
+    speakers = role.equals("ARG0") & lemmas.isin(_SPEECH)[verb] & batch.tags.isin(_FINITE)[word]
+    speakers &= (left > batch.sentence_start[word]) & (right + 2 < batch.sentence_end[word])
+    kept, end, halves = np.ones(len(verb), np.bool_), end.copy(), []
+    for at in np.flatnonzero(speakers).tolist():
+        if not _is_between_commas(batch, left[at], right[at]):
+            continue
+        own = np.arange(*np.searchsorted(verb, [verb[at], verb[at] + 1]))
+        between = (left[at] <= start[own]) & (start[own] < right[at])
+        if "ARG1" not in map(base_role, role.at(own[between]).tolist()):
+            kept[own], end[own] = between, np.minimum(end[own], right[at])
+            least = confidence[own].min()
+            halves.append((verb[at], "ARG1", batch.sentence_start[word[at]], left[at], least, -1))
+            halves.append((verb[at], "C-ARG1", right[at], batch.sentence_end[word[at]], least, -1))
+    if not halves:
+        return arguments
+    old = arguments._replace(end=end).take(kept)
+    new_verb, new_role, *others = zip(*halves, strict=True)
+    merged = Arguments(
+        np.concatenate([old.verb, new_verb]),
+        Strings.concatenate([old.role, Strings.of(new_role)]),
+        *map(np.concatenate, zip(old[2:], others, strict=True)),
+    )
+    return merged.take(np.lexsort((merged.start, merged.verb)))
+
+
+def _is_between_commas(batch: Batch, left: int, right: int) -> bool:
+    """Whether commas set these words off, and a clause or a quotation goes on after them."""
+    if batch.kind[right] != attributes.COMMA_MARK or not batch.is_punctuation[left - 1]:
+        return False
+    if attributes.COMMA_MARK not in batch.kind[max(batch.sentence_start[left], left - 2) : left]:
+        return False
+    rest = batch.tags.at(np.arange(right + 1, batch.sentence_end[right])).tolist()
+    is_clause = rest[0] not in _STARTS_AN_ADJUNCT and not _FINITE.isdisjoint(rest)
+    return is_clause or batch.kind[right + 1] == attributes.OPENING
