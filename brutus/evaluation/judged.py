@@ -27,6 +27,8 @@ def evaluate_judged(uri: str, by: Sequence[str] = ()) -> dict[str, Any]:
     """Precision overall, by year, by source, and by each of the columns `by`."""
     # Only a few plain cells count, so a spreadsheet's own encoding of the sentences does no harm.
     rows = read_sheet(uri, ["right"], errors="replace")
+    if rows and (version := _whole_number(rows[0].cells.get("sample_format", ""))).isdecimal():
+        check_version(uri, int(version), SAMPLE_FORMAT_VERSION)
     verdicts = _verdicts(rows, uri)
     judged = [(row, verdict) for row, verdict in verdicts if verdict is not None]
     if not judged:
@@ -53,9 +55,6 @@ def _verdicts(rows: list[SheetRow], uri: str) -> list[tuple[SheetRow, bool | Non
     """Each proposition's verdict. One that was pasted in twice counts once."""
     found: dict[object, tuple[SheetRow, bool | None]] = {}
     for row in rows:
-        version = _whole_number(row.cells.get("sample_format", ""))
-        if version.isdecimal():
-            check_version(uri, int(version), SAMPLE_FORMAT_VERSION)
         answer = _whole_number(row.cells["right"].casefold().strip(".!'\ufe0f "))
         if answer not in _VERDICTS:
             cause = f"`right` is {row.cells['right']!r}; write yes or no, or leave it empty"
