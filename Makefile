@@ -19,7 +19,7 @@ setup-train: $(READY)  ## Add the train extra, with pip, as it honours a local C
 
 test: $(READY)  ## Compile the kernels once, then run the tests in two processes
 	$(BIN)/brutus label docs/articles.jsonl >/dev/null
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 lint: $(READY)
 	$(BIN)/ruff check

@@ -79,6 +79,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         group = "spark" if item.path in users else item.nodeid.partition("::")[0]
         item.add_marker(pytest.mark.xdist_group(group))
+    # The slowest go first, so that neither process is left with a long test at the end.
+    items.sort(key=lambda item: item.path.parent.name not in ("spark", "training", "docs"))
 
 
 @pytest.fixture(scope="session")
