@@ -1,5 +1,7 @@
 """The entry point of the `brutus` command and of every file in `jobs/`."""
 
+import atexit
+import gc
 import importlib
 import io
 import logging
@@ -34,6 +36,8 @@ examples:
 # A shell gives a process that a signal ended the status 128 + the signal's number.
 INTERRUPTED, PIPE_CLOSED = 130, 141
 
+_OBJECTS_PER_COLLECTION = 100_000  # Python's default is 700
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. Only that command's module is imported, so that it starts quickly."""
@@ -58,6 +62,7 @@ def run_job(name: str, argv: Sequence[str] | None = None) -> int:
 
 
 def _run(module: str, program: str, argv: Sequence[str] | None) -> int:
+    _spare_the_collector()
     command = importlib.import_module(f"brutus.cli.{module}")
     parser = ArgumentParser(
         prog=program, description=command.__doc__, formatter_class=RawDescriptionHelpFormatter
@@ -78,6 +83,12 @@ def _run(module: str, program: str, argv: Sequence[str] | None) -> int:
         print(f"{program}: {error}", file=sys.stderr)
         return 2 if isinstance(error, SettingsError) else 1
     return status
+
+
+def _spare_the_collector() -> None:
+    """Scanning the objects that imports leave, as they come and at exit, is a third of a start."""
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)
 
 
 def _set_up_streams() -> None:

@@ -14,15 +14,15 @@ def test_results_print_as_what_they_mean():
     assert repr(sentence) == "<Sentence 'Crews shut the roads .': shut.01>"
     assert repr(shut) == "<Proposition shut.01(ARG0='Crews', ARG1='the roads')>"
     assert repr(shut.arguments[1]) == "<Argument ARG1: 'the roads'>"
-    assert str(sentence).splitlines()[-1] == "    ARG1       the roads"
+    assert str(sentence).splitlines()[-1] == "    affected (ARG1)  the roads"
     assert repr(sentences()) == "<no sentences>"
 
 
 def test_a_notebook_gets_marked_roles_and_no_markup_of_the_text():
-    left = record("<script> left", verb(1, "leave.11", argument("ARG0", 0, 1)))
+    left = record("1<2&3<script> left", verb(1, "leave.11", argument("ARG0", 0, 1)))
     html = sentences(left, record("<img>"))._repr_html_()
     assert html.count("<mark") == 2
-    assert "&lt;script&gt;" in html
+    assert "1&lt;2&amp;3" in html
     assert "<script" not in html
     assert "<img" not in html
     assert "leave.11" in sentences(left)[0]._repr_html_()

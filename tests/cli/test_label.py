@@ -3,6 +3,7 @@ import io
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
 import termios
@@ -62,7 +63,7 @@ def test_text_and_derivations_go_into_one_table_in_the_order_given(label):
 
 def test_the_page_holds_the_derivation(label):
     _, out, _ = label({"a.auto": DERIVATION}, "--format", "html")
-    assert r'["S[dcl]\\NP",0,""],["S[dcl]",2,"\u003c"]' in out
+    assert r'"0  S[dcl]\\NP","2 \u003c S[dcl]"' in out
 
 
 def test_a_bad_document_is_reported_and_the_rest_are_labelled(label):
@@ -109,7 +110,7 @@ def test_a_sentence_on_standard_input_needs_no_slow_library_and_no_locale():
         capture_output=True,
         check=True,
     )
-    assert "ARG1       The café\n" in process.stdout.decode()
+    assert "(ARG1)  The café\n" in process.stdout.decode()
     modules = process.stderr.decode().split()
     assert "onnxruntime" in modules
     assert not {"pyspark", "sklearn", "boto3", "torch"}.intersection(modules)
@@ -137,7 +138,7 @@ def test_a_terminal_gets_colour_and_a_progress_bar(tmp_path):
             while more := os.read(screen, 4096):
                 shown += more
     os.close(screen)
-    assert b"\x1b[32mARG1" in shown
+    assert re.search(rb"\x1b\[32m[^\x1b]*ARG1", shown)
     assert b"3/3" in shown
 
 

@@ -30,6 +30,7 @@ _BATCH_BYTES = 2**22  # in Arrow or in JSON; as Python objects, records take ten
 _BYTES_PER_TOKEN = 100  # in Arrow, with its share of the propositions
 _BYTES_PER_ROW = 100  # of numbers and offsets
 _MOST_ROWS = 2048
+_LONGEST_LINE_FOR_ARROW = 2**19  # its JSON parser is twice as fast, but fails at a megabyte
 
 
 def record_dicts(batch: pa.RecordBatch) -> list[dict[str, Any]]:
@@ -122,7 +123,7 @@ def read_records(
         batches = _read_jsonl(chain([magic + stream.readline()], stream), source, schema)
     try:
         yield from (upgrade_records(batch, schema) for batch in batches)
-    except pa.ArrowException as error:
+    except (pa.ArrowException, msgspec.DecodeError, UnicodeError, OverflowError) as error:
         raise InputError(source, None, f"these are not whole Brutus records: {error}") from error
 
 
@@ -153,24 +154,46 @@ def _read_parquet(stream: BinaryIO, source: str, schema: pa.Schema) -> Iterator[
 
 
 def _read_jsonl(lines: Iterable[bytes], source: str, schema: pa.Schema) -> Iterator[pa.RecordBatch]:
-    decode = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode  # leaves unwanted fields unread
-    rows: list[dict[str, Any]] = []
-    size, names = 0, schema.names
+    """Each line is checked by itself, so that an error names it. Arrow then parses many at once."""
+    fields_of = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
+    meta_of = msgspec.json.Decoder(dict[str, str | None] | None).decode
+    checked: list[bytes] = []
+    metas: list[dict[str, str | None] | None] = []
+    size = 0
     for number, line in enumerate(lines, 1):
         if line.isspace() or not line:
             continue
+        checked.append(line.removeprefix(b"\xef\xbb\xbf"))
         try:
-            fields = decode(line.removeprefix(b"\xef\xbb\xbf"))
+            fields = fields_of(checked[-1])
             _check_fields(fields, source, number)
-            rows.append({n: msgspec.json.decode(fields[n]) for n in names if n in fields})
+            metas.append(meta_of(fields["meta"]))
         except (msgspec.DecodeError, UnicodeError) as error:
             raise InputError(source, number, f"this is not a Brutus record: {error}") from error
         size += len(line)
         if size >= _BATCH_BYTES:
-            yield pa.RecordBatch.from_pylist(rows, schema)
-            rows, size = [], 0
-    if rows:
-        yield pa.RecordBatch.from_pylist(rows, schema)
+            yield _parse_lines(checked, metas, schema)
+            checked, metas, size = [], [], 0
+    if checked:
+        yield _parse_lines(checked, metas, schema)
+
+
+def _parse_lines(lines: list[bytes], metas: list[Any], schema: pa.Schema) -> pa.RecordBatch:
+    import pyarrow.json
+
+    if max(map(len, lines)) > _LONGEST_LINE_FOR_ARROW:
+        return pa.RecordBatch.from_pylist(list(map(msgspec.json.decode, lines)), schema)
+    columns = {"meta": pa.array(metas, RECORD.field("meta").type)}  # Arrow's parser has no maps
+    if others := [field for field in schema if field.name != "meta"]:
+        data = b"".join(lines)
+        table = pyarrow.json.read_json(
+            pa.BufferReader(data),
+            pyarrow.json.ReadOptions(use_threads=False, block_size=len(data) + 1),
+            pyarrow.json.ParseOptions(pa.schema(others), unexpected_field_behavior="ignore"),
+        )
+        table.validate(full=True)  # the parser lets bytes that are not UTF-8 through
+        columns |= {name: table[name].combine_chunks() for name in table.column_names}
+    return pa.record_batch(columns)
 
 
 def _check_fields(names: Iterable[str], source: str, line: int | None) -> None:
