@@ -79,11 +79,14 @@ class Events:
 
     def triples(self) -> pa.Table:
         """A row per named agent and named patient of an event: `TRIPLE_KEYS` and `sentence`."""
-        named = self.parties.filter(self.parties["named"])
-        argument = named["argument"].to_numpy()
+        if self.arguments.field("names").null_count:
+            named = self.parties.filter(self.parties["named"])
+            names, argument = named["name"], named["argument"].to_numpy()
+        else:
+            names, argument = unnest(self.arguments.field("names"))
         roles = self.arguments.field("role").take(argument)
         agents, patients = (
-            pa.table({"event": self.event_of_argument[argument], column: named["name"]})
+            pa.table({"event": self.event_of_argument[argument], column: names})
             .filter(pc.equal(roles, role))
             .group_by(["event", column], use_threads=False)
             .aggregate([])

@@ -1,7 +1,7 @@
 """The data inside the page: tables of columns, which `static/corpus.js` reads."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import Any
 
 import numpy as np
@@ -24,15 +24,15 @@ Parsed = tuple[pa.RecordBatch, Sequence[Sentence]]  # records, with their parses
 
 _STEPS = pa.list_(pa.string())
 _TITLE_LENGTH = 200
+_BATCH_ROWS = 4096
 
 
 def page_data(batches: Iterable[Parsed], glosses: Glosses | None, limit: int) -> dict[str, Any]:
     """At most `limit` sentences, and `totals` if there were more."""
     sampler = Sampler(limit)
-    for records in _with_context(batches):
+    for records in _with_context(chain([(pa.RecordBatch.from_pylist([], RECORD), ())], batches)):
         sampler.add(records)
-    sample = sampler.sample() or list(_with_context([(pa.RecordBatch.from_pylist([], RECORD), ())]))
-    records = pa.concat_batches(sample)
+    records = pa.concat_batches(sampler.take_sample())
     events = Events(records)
     _, first_rows, document = np.unique(records["document"], True, True)
     steps = records["steps"].flatten().dictionary_encode()
@@ -54,21 +54,28 @@ def page_data(batches: Iterable[Parsed], glosses: Glosses | None, limit: int) ->
         "totals": None,
     }
     if sampler.sentences > limit:
-        timeline, triples = sampler.counts()
+        timeline, triples = sampler.counts.tables()
         data["totals"] = {
             "sentences": sampler.sentences,
-            "dateLength": sampler.date_length,
+            "dateLength": sampler.counts.date_length,
             "timeline": _columns(timeline),
             "triples": _columns(triples),
         }
     return data
 
 
+def _sliced(batches: Iterable[Parsed]) -> Iterator[Parsed]:
+    """A batch can be a whole book."""
+    for records, parses in batches:
+        for first in range(0, max(1, len(records)), _BATCH_ROWS):
+            yield records[first : first + _BATCH_ROWS], parses[first : first + _BATCH_ROWS]
+
+
 def _with_context(batches: Iterable[Parsed]) -> Iterator[pa.RecordBatch]:
     """Records with what a sample would lose: their `document`'s number, `headline` and `steps`."""
     last: tuple[str, int] | None = None
     count, headline = 0, None
-    for records, parses in batches:
+    for records, parses in _sliced(batches):
         documents, headlines = [], []
         keys = zip(records["source"].to_pylist(), records["doc_index"].to_pylist(), strict=True)
         sections = records["section"].to_pylist()
@@ -83,7 +90,8 @@ def _with_context(batches: Iterable[Parsed]) -> Iterator[pa.RecordBatch]:
             for _, parse in zip_longest(documents, parses)
         ]
         yield (
-            records.append_column("document", pa.array(documents, pa.int64()))
+            records.drop_columns(["mentions", "doc_hash"])
+            .append_column("document", pa.array(documents, pa.int64()))
             .append_column("headline", pa.array(headlines, pa.string()))
             .append_column("steps", pa.array(steps, _STEPS))
         )

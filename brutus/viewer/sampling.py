@@ -8,47 +8,35 @@ from brutus.viewer.events import TIMELINE_KEYS, TRIPLE_KEYS, Events
 
 _MOST_ROWS_OF_COUNTS = 200_000  # in each table of counts, to keep the page small
 _SHARE_OF_EXAMPLES = 0.2  # of the sample, at most
+_SHARE_OF_SPARES = 0.4  # how far past its limit the sample grows before it is thinned
+_BATCH_ROWS = 2048
 _DAY, _MONTH, _YEAR = len("2024-03-04"), len("2024-03"), len("2024")
 _PAIR = ["agent", "patient"]
 _TRIPLE = [*_PAIR, "roleset", "factuality"]
 
 
-class Sampler:
-    """Keeps `limit` sentences in their order, in memory that does not grow with the rest.
+class Counts:
+    """Events by `TIMELINE_KEYS` and by `TRIPLE_KEYS`, by day for as long as that is few rows."""
 
-    Each of the commonest triples keeps one sentence, so that a click on it always leads somewhere.
-    The others are a seeded random sample.
-    """
-
-    def __init__(self, limit: int) -> None:
-        self.limit = limit
-        self.sentences = 0
-        self.date_length = _DAY  # counts go by day while that is few enough rows
+    def __init__(self) -> None:
+        self.date_length = _DAY
         self._timeline: list[pa.Table] = []
         self._triples: list[pa.Table] = []
-        self._examples: list[pa.Table] = []  # the triples of the kept sentences
-        self._kept: list[pa.RecordBatch] = []
-        self._uncounted: list[pa.RecordBatch] = []
-        self._counted = 0
-        self._random = np.random.default_rng(0)
+        self._unmerged = 0
 
-    def add(self, records: pa.RecordBatch) -> None:
-        position = np.arange(self.sentences, self.sentences + len(records))
-        draw = self._random.random(len(records))
-        self._uncounted.append(
-            records.append_column("position", position).append_column("draw", draw)
-        )
-        self.sentences += len(records)
-        if self.sentences > self.limit and self.sentences - self._counted > self.limit // 2:
-            self._thin()
+    def add(self, keys: pa.Table, triples: pa.Table) -> None:
+        self._timeline.append(_once_each(keys))
+        self._triples.append(_once_each(triples.select(TRIPLE_KEYS)))
+        self._unmerged += len(keys)
+        if self._unmerged > _MOST_ROWS_OF_COUNTS + len(self._triples[0]):
+            self._merge()
 
-    def sample(self) -> list[pa.RecordBatch]:
-        if self.sentences > self.limit and self._uncounted:
-            self._thin()
-        return self._kept + self._uncounted
+    def commonest_triples(self, count: int) -> pa.Table:
+        return _ranked(pa.concat_tables(self._triples), _TRIPLE)[:count]
 
-    def counts(self) -> tuple[pa.Table, pa.Table]:
-        """Over all sentences, after `sample`: events by `TIMELINE_KEYS` and by `TRIPLE_KEYS`."""
+    def tables(self) -> tuple[pa.Table, pa.Table]:
+        """The timeline, and as many of the commonest triples as a page has room for."""
+        self._merge()
         (timeline,), (triples,) = self._timeline, self._triples
         if len(triples) > _MOST_ROWS_OF_COUNTS:
             # A pair of names stays or goes as a whole, so that each count that is shown is exact.
@@ -57,42 +45,80 @@ class Sampler:
             triples = triples.join(ranked.filter(fits), _PAIR, join_type="left semi")
         return timeline, triples.sort_by([(name, "ascending") for name in TRIPLE_KEYS])
 
-    def _thin(self) -> None:
-        for records in self._uncounted:
-            self._count(records)
-        self._kept += self._uncounted
-        self._uncounted, self._counted = [], self.sentences
-        self._merge_counts()
-
-        pool = pa.Table.from_batches(self._kept).select(["position", "draw"])
-        examples = pa.concat_tables(self._examples)
-        commonest = _ranked(self._triples[0], _TRIPLE)[: int(self.limit * _SHARE_OF_EXAMPLES)]
-        theirs = examples.join(commonest, _TRIPLE, join_type="left semi")
-        chosen = theirs.group_by(_TRIPLE).aggregate([("position", "min")])["position_min"]
-        is_example = np.asarray(pc.is_in(pool["position"], chosen))
-        order = np.argsort(np.where(is_example, -1, pool["draw"].to_numpy()))
-        keep = np.zeros(len(pool), bool)
-        keep[order[: self.limit]] = True
-
-        positions = pool["position"].filter(keep)
-        self._examples = [examples.filter(pc.is_in(examples["position"], positions))]
-        masks = np.split(keep, np.cumsum([len(batch) for batch in self._kept])[:-1])
-        self._kept = [pa.concat_batches(map(pa.RecordBatch.filter, self._kept, masks))]
-
-    def _count(self, records: pa.RecordBatch) -> None:
-        events = Events(records)
-        triples = events.triples()
-        position = records["position"].take(triples["sentence"].combine_chunks())
-        self._examples.append(triples.select(_TRIPLE).append_column("position", position))
-        self._timeline.append(_once_each(events.keys))
-        self._triples.append(_once_each(triples.select(TRIPLE_KEYS)))
-
-    def _merge_counts(self) -> None:
+    def _merge(self) -> None:
         self._timeline = [_summed(self._timeline, TIMELINE_KEYS, self.date_length)]
         while len(self._timeline[0]) > _MOST_ROWS_OF_COUNTS and self.date_length > _YEAR:
             self.date_length = _MONTH if self.date_length == _DAY else _YEAR
             self._timeline = [_summed(self._timeline, TIMELINE_KEYS, self.date_length)]
         self._triples = [_summed(self._triples, TRIPLE_KEYS, self.date_length)]
+        self._unmerged = 0
+
+
+class Sampler:
+    """Keeps `limit` sentences in their order, and the `counts` of all if there are more.
+
+    Each of the commonest triples keeps one sentence, so that a click on it leads somewhere. The
+    others are a seeded random sample: each sentence draws a number, and the lowest are kept.
+    """
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        self.sentences = 0
+        self.counts = Counts()
+        self._uncounted: list[pa.RecordBatch] = []
+        self._kept: list[pa.RecordBatch] = []
+        self._examples: list[pa.Table] = []  # the triples of the kept sentences
+        self._highest_draw = 1.0
+        self._random = np.random.default_rng(0)
+
+    def add(self, records: pa.RecordBatch) -> None:
+        position = np.arange(self.sentences, self.sentences + len(records))
+        records = records.append_column("position", position)
+        self._uncounted.append(records.append_column("draw", self._random.random(len(records))))
+        self.sentences += len(records)
+        while self.sentences > self.limit and self._uncounted:
+            self._count(self._uncounted.pop(0))
+        if sum(map(len, self._kept)) > self.limit * (1 + _SHARE_OF_SPARES):
+            self._thin()
+
+    def take_sample(self) -> list[pa.RecordBatch]:
+        if self._kept:
+            self._thin()
+        sample, self._kept, self._uncounted = self._kept + self._uncounted, [], []
+        return sample
+
+    def _count(self, records: pa.RecordBatch) -> None:
+        events = Events(records)
+        triples = events.triples()
+        self.counts.add(events.keys, triples)
+        with_triple = triples["sentence"].to_numpy()
+        position = records["position"].take(with_triple)
+        self._examples.append(triples.select(_TRIPLE).append_column("position", position))
+        may_stay = records["draw"].to_numpy() <= self._highest_draw
+        may_stay[with_triple] = True
+        self._kept.append(records.filter(may_stay))
+
+    def _thin(self) -> None:
+        pool = pa.Table.from_batches(self._kept).select(["position", "draw"])
+        examples = pa.concat_tables(self._examples)
+        commonest = self.counts.commonest_triples(int(self.limit * _SHARE_OF_EXAMPLES))
+        theirs = examples.join(commonest, _TRIPLE, join_type="left semi")
+        chosen = theirs.group_by(_TRIPLE).aggregate([("position", "min")])["position_min"]
+        is_example = np.asarray(pc.is_in(pool["position"], chosen))
+        draws = np.where(is_example, -1, pool["draw"].to_numpy())
+        keep = np.zeros(len(pool), bool)
+        keep[np.argsort(draws)[: self.limit]] = True
+        self._highest_draw = min(self._highest_draw, draws[keep].max())
+
+        positions = pool["position"].filter(keep)
+        self._examples = [examples.filter(pc.is_in(examples["position"], positions))]
+        masks = np.split(keep, np.cumsum([len(batch) for batch in self._kept])[:-1])
+        old, self._kept = self._kept, []
+        while old:  # a few batches at a time, so that the sample is never held twice
+            group = [old.pop(0).filter(masks.pop(0))]
+            while old and sum(map(len, group)) < _BATCH_ROWS:
+                group.append(old.pop(0).filter(masks.pop(0)))
+            self._kept.append(pa.concat_batches(group))
 
 
 def _once_each(table: pa.Table) -> pa.Table:

@@ -3,7 +3,8 @@
 const data = JSON.parse(byId("data").textContent);
 const NOBODY = Object.freeze([]);
 
-const decoded = (column) => (column.codes ? column.codes.map((code) => column.values[code]) : column);
+const decoded = (column) =>
+  column.codes ? column.codes.map((code) => column.values[code]) : column;
 const decodedTable = (table) =>
   Object.fromEntries(Object.entries(table).map(([name, column]) => [name, decoded(column)]));
 
@@ -108,7 +109,8 @@ const totals = data.totals && {
 
 const factualities = (() => {
   const found = new Set((totals?.timeline ?? events).map((row) => row.factuality));
-  const known = found.has("unknown") && !found.has("asserted") ? [] : ["asserted", "future", "uncertain"];
+  const known =
+    found.has("unknown") && !found.has("asserted") ? [] : ["asserted", "future", "uncertain"];
   return ["asserted", "unknown", "denied", "future", "uncertain"].filter(
     (one) => found.has(one) || known.includes(one) || one === "denied",
   );

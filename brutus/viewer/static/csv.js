@@ -1,6 +1,13 @@
 // Saving what is filtered.
 
-const CSV_ROLES = { ARG0: "arg0", ARG1: "arg1", ARG2: "arg2", ARG3: "arg3", ARG4: "arg4", ARG5: "arg5" };
+const CSV_ROLES = {
+  ARG0: "arg0",
+  ARG1: "arg1",
+  ARG2: "arg2",
+  ARG3: "arg3",
+  ARG4: "arg4",
+  ARG5: "arg5",
+};
 Object.assign(CSV_ROLES, { "ARGM-TMP": "time", "ARGM-LOC": "place" });
 
 // An apostrophe keeps a spreadsheet from running a cell as a formula.
@@ -17,11 +24,13 @@ function saveCsv(name, header, rows) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-const spanText = (words, { start, end }) => words.slice(start, end).join("").trim().replaceAll("\xa0", " ");
+const spanText = (words, { start, end }) =>
+  words.slice(start, end).join("").trim().replaceAll("\xa0", " ");
 const namesOf = ({ parties }) => parties.filter(({ named }) => named).map(({ name }) => name);
 
 function saveEvents(found) {
-  const header = "doc_id title date sentence token verb roleset kind factuality speaker event_date".split(" ");
+  const header =
+    "doc_id title date sentence token verb roleset kind factuality speaker event_date".split(" ");
   for (const name of Object.values(CSV_ROLES)) header.push(name, `${name}_names`);
   const rows = found.map((event) => {
     const { sentence, predicate } = event;
@@ -29,13 +38,31 @@ function saveEvents(found) {
     const words = wordsOf(sentence);
     const roles = Object.keys(CSV_ROLES).flatMap((code) => {
       const pieces = event.arguments.filter(({ role }) => role.code.replace(/^C-/, "") === code);
-      const text = pieces.map((piece, at) => (at ? (piece.role.code === code ? "; " : " ") : "") + spanText(words, piece));
+      const text = pieces.map(
+        (piece, at) => (at ? (piece.role.code === code ? "; " : " ") : "") + spanText(words, piece),
+      );
       return [text.join(""), pieces.flatMap(namesOf).join("|")];
     });
     const factuality = event.factuality === "unknown" ? "" : event.factuality;
     return [
-      ...[id, title, date, sentence.number, event.token, predicate.lemma, predicate.roleset, event.kind],
-      ...[factuality, event.speaker, event.eventDay, ...roles, event.percent / 100, textOf(sentence)],
+      ...[
+        id,
+        title,
+        date,
+        sentence.number,
+        event.token,
+        predicate.lemma,
+        predicate.roleset,
+        event.kind,
+      ],
+      ...[
+        factuality,
+        event.speaker,
+        event.eventDay,
+        ...roles,
+        event.percent / 100,
+        textOf(sentence),
+      ],
     ];
   });
   saveCsv(totals ? "events-sample.csv" : "events.csv", [...header, "confidence", "text"], rows);

@@ -40,7 +40,10 @@ function fitDerivation() {
   grid.style.zoom = 1;
   // Rounding makes small text wider than its share, so one step may not be enough.
   for (let tries = 0; tries < 4; tries++) {
-    const room = Math.min(canvas.clientWidth / canvas.scrollWidth, canvas.clientHeight / canvas.scrollHeight);
+    const room = Math.min(
+      canvas.clientWidth / canvas.scrollWidth,
+      canvas.clientHeight / canvas.scrollHeight,
+    );
     if (room < 1) zoomDerivation(room * 0.98);
   }
 }

@@ -2,7 +2,13 @@
 
 const form = byId("filters");
 const MOST_SUGGESTIONS = 300;
-const FILTER_NAMES = { event: "did", whom: "to whom", speaker: "according to", role: "has", dates: "dates of the" };
+const FILTER_NAMES = {
+  event: "did",
+  whom: "to whom",
+  speaker: "according to",
+  role: "has",
+  dates: "dates of the",
+};
 
 const factualityWord = (factuality) => (factuality === "unknown" ? "not negated" : factuality);
 
@@ -29,7 +35,10 @@ function offerChoices() {
   byId("factualities").append(
     ...factualities.map((one) => checkbox("factuality", one, factualityWord(one), one)),
   );
-  const days = data.documents.map(({ date }) => date).filter(isDay).sort();
+  const days = data.documents
+    .map(({ date }) => date)
+    .filter(isDay)
+    .sort();
   form.elements.from.placeholder = days[0] ?? "from";
   form.elements.to.placeholder = days.at(-1) ?? "to";
   form.elements.speaker.parentElement.hidden = speakers.size < 2 && speakers.has(AUTHOR);
@@ -62,17 +71,26 @@ function showFilters({ verbs, words }) {
   const describe = (key) => {
     if (key === "search") return search.join(" · ") || state.search;
     if (key === "factuality") return either(listed(state[key]).map(factualityWord));
-    if (key === "from" || key === "to") return `${key} ${dateBound(state[key]) || "? (write it as 2024-03-04)"}`;
-    const value = key === "role" ? listed(state.role).join(", ") : state[key].replace(/^"(.*)"$/, "$1");
+    if (key === "from" || key === "to")
+      return `${key} ${dateBound(state[key]) || "? (write it as 2024-03-04)"}`;
+    const value =
+      key === "role" ? listed(state.role).join(", ") : state[key].replace(/^"(.*)"$/, "$1");
     return `${FILTER_NAMES[key] ?? key}: ${value}${key === "confidence" && Number(value) ? "% or more" : ""}`;
   };
   const active = FILTERS.filter((key) => state[key]);
   const remover = (key) => {
-    const properties = { className: "pill", href: address({ [key]: "" }), title: "Remove this filter" };
+    const properties = {
+      className: "pill",
+      href: address({ [key]: "" }),
+      title: "Remove this filter",
+    };
     return element("a", properties, span("", describe(key)));
   };
   const cleared = Object.fromEntries([...FILTERS, "parties"].map((key) => [key, ""]));
   byId("active").replaceChildren(
-    ...present([active.map(remover), active.length && element("a", { href: address(cleared) }, "Clear all")]),
+    ...present([
+      active.map(remover),
+      active.length && element("a", { href: address(cleared) }, "Clear all"),
+    ]),
   );
 }

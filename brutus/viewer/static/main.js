@@ -12,8 +12,14 @@ function draw() {
   found = select();
   const isList = state.view === "sentences";
   showFilters(found);
-  Object.assign(byId("to-overview"), { href: address({ view: "" }), ariaCurrent: isList ? null : "page" });
-  Object.assign(byId("to-sentences"), { href: address({ view: "sentences" }), ariaCurrent: isList ? "page" : null });
+  Object.assign(byId("to-overview"), {
+    href: address({ view: "" }),
+    ariaCurrent: isList ? null : "page",
+  });
+  Object.assign(byId("to-sentences"), {
+    href: address({ view: "sentences" }),
+    ariaCurrent: isList ? "page" : null,
+  });
   (isList ? showSentences : showOverview)(found);
   byId("pager").hidden = !isList || pager.pages === 1;
   byId("save").title = `Save the ${counted(found.events.length, "event")} that pass the filters`;
@@ -41,7 +47,11 @@ function applyFilter(control) {
   const value = valueOf(control);
   if (value === state[control.name] && control.type !== "checkbox") return;
   const sameRun = typing.control === control && control.type !== "checkbox";
-  history[sameRun ? "replaceState" : "pushState"](null, "", address({ [control.name]: value, rows: "" }));
+  history[sameRun ? "replaceState" : "pushState"](
+    null,
+    "",
+    address({ [control.name]: value, rows: "" }),
+  );
   typing.control = control;
   draw();
   if (getComputedStyle(form).position === "sticky") scrollTo(0, 0);
@@ -110,7 +120,14 @@ function submitSearch() {
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || target.closest("dialog[open]")) return;
+  if (
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey ||
+    event.isComposing ||
+    target.closest("dialog[open]")
+  )
+    return;
   let action = KEYS[key];
   if (target.matches("input:not([type=checkbox], [type=radio])")) {
     action = key === "Enter" && target.id === "search" && submitSearch;
@@ -134,7 +151,10 @@ document.addEventListener("focusout", ({ target }) => {
 });
 
 function showNotices() {
-  const lacking = present([factualities.includes("unknown") && "factuality", data.guessedNames && "names"]);
+  const lacking = present([
+    factualities.includes("unknown") && "factuality",
+    data.guessedNames && "names",
+  ]);
   const notices = present([
     totals &&
       `This page shows a sample of ${number(sentences.length)} of the ${number(totals.sentences)} sentences. ` +
@@ -147,14 +167,16 @@ function showNotices() {
 }
 
 form.onsubmit = (event) => event.preventDefault();
-byId("toggle-filters").onclick = ({ target }) => (target.ariaExpanded = String(form.classList.toggle("open")));
+byId("toggle-filters").onclick = ({ target }) =>
+  (target.ariaExpanded = String(form.classList.toggle("open")));
 byId("save").onclick = () => saveEvents(found.events);
 byId("open-help").onclick = KEYS["?"];
 byId("first").onclick = () => turnTo(1);
 byId("previous").onclick = () => turnTo(pager.page - 1);
 byId("next").onclick = () => turnTo(pager.page + 1);
 byId("last").onclick = () => turnTo(pager.pages);
-byId("page").onchange = ({ target }) => turnTo(Math.min(pager.pages, Math.max(1, Math.floor(target.value))));
+byId("page").onchange = ({ target }) =>
+  turnTo(Math.min(pager.pages, Math.max(1, Math.floor(target.value))));
 addEventListener("hashchange", follow);
 addEventListener("pageshow", () => showFilters(found));
 showNotices();

@@ -10,7 +10,12 @@ function mainLinks(triples, room) {
   const links = new Map();
   for (const { agent, patient, stem, count } of triples) {
     if (agent === patient) continue;
-    const link = entry(links, `${agent}\n${patient}`, () => ({ agent, patient, count: 0, stems: [] }));
+    const link = entry(links, `${agent}\n${patient}`, () => ({
+      agent,
+      patient,
+      count: 0,
+      stems: [],
+    }));
     link.count += count;
     link.stems.push(stem);
   }
@@ -19,7 +24,8 @@ function mainLinks(triples, room) {
     increase(weights, agent, count);
     increase(weights, patient, count);
   }
-  const rank = ({ agent, patient, count }) => count * Math.sqrt(weights.get(agent) + weights.get(patient));
+  const rank = ({ agent, patient, count }) =>
+    count * Math.sqrt(weights.get(agent) + weights.get(patient));
   const actors = new Set();
   const kept = [];
   for (const link of [...links.values()].sort((a, b) => rank(b) - rank(a))) {
@@ -47,7 +53,7 @@ function arrange(actors, links, places) {
     }
     return sum;
   };
-  for (let best = cost(), improved = true; improved; ) {
+  for (let best = cost(), improved = true; improved;) {
     improved = false;
     for (const name of actors) {
       for (const place of places) {
@@ -65,13 +71,19 @@ function arrange(actors, links, places) {
 
 // A slight curve from one circle's edge to another's, so that the way back does not cover it.
 function arrowPath(from, to) {
-  const bend = { x: (from.x + to.x) / 2 + (to.y - from.y) / 8, y: (from.y + to.y) / 2 - (to.x - from.x) / 8 };
+  const bend = {
+    x: (from.x + to.x) / 2 + (to.y - from.y) / 8,
+    y: (from.y + to.y) / 2 - (to.x - from.x) / 8,
+  };
   const edge = ({ x, y, radius, lines }, gap) => {
     const [across, down] = [bend.x - x, bend.y - y];
     const distance = Math.hypot(across, down);
     // An arrow that would cross the name stops at the name's edge.
     const halfWidth = (LETTER * Math.max(...lines.map(({ length }) => length))) / 2;
-    const pastName = Math.min((radius + LINE * lines.length + 4) / down, halfWidth / Math.abs(across));
+    const pastName = Math.min(
+      (radius + LINE * lines.length + 4) / down,
+      halfWidth / Math.abs(across),
+    );
     const reach = down > 0 && pastName * down > radius ? pastName * distance : radius;
     const share = Math.min(0.9, (reach + gap) / distance);
     return `${x + (bend.x - x) * share} ${y + (bend.y - y) * share}`;
@@ -95,7 +107,10 @@ function network(triples, width, linkTo) {
   const pitch = width / (columns + 0.4);
   const places = Array.from({ length: rows * columns }, (_, at) => {
     const [row, column] = [Math.floor(at / columns), at % columns];
-    return { x: pitch * (column + 0.5 + 0.4 * (row % 2)), y: 28 + CELL.height * row + 14 * (column % 2) };
+    return {
+      x: pitch * (column + 0.5 + 0.4 * (row % 2)),
+      y: 28 + CELL.height * row + 14 * (column % 2),
+    };
   });
   const placeOf = arrange(actors, links, places);
   const heaviest = Math.max(...actors.map((name) => weights.get(name)));
@@ -109,14 +124,28 @@ function network(triples, width, linkTo) {
     const d = arrowPath(placeOf.get(agent), placeOf.get(patient));
     const label = `${agent} → ${patient}: ${counted(count, "event")} (${stems.slice(0, 4).join(", ")})`;
     const href = linkTo({ who: exactly(agent), whom: exactly(patient) });
-    const line = { d, "stroke-width": 1 + (3 * count) / Math.max(strongest, 3), "marker-end": "url(#arrow)" };
-    const parts = [svgElement("title", {}, label), svgElement("path", { d, class: "reach" }), svgElement("path", line)];
+    const line = {
+      d,
+      "stroke-width": 1 + (3 * count) / Math.max(strongest, 3),
+      "marker-end": "url(#arrow)",
+    };
+    const parts = [
+      svgElement("title", {}, label),
+      svgElement("path", { d, class: "reach" }),
+      svgElement("path", line),
+    ];
     return svgElement("a", { href, class: "edge", tabindex: -1 }, parts);
   });
   const nodes = actors.map((name) => {
     const { x, y, radius, lines } = placeOf.get(name);
-    const label = lines.map((line, at) => svgElement("text", { x, y: y + radius + LINE * (at + 1) }, line));
-    const parts = [svgElement("title", {}, name), svgElement("circle", { cx: x, cy: y, r: radius }), ...label];
+    const label = lines.map((line, at) =>
+      svgElement("text", { x, y: y + radius + LINE * (at + 1) }, line),
+    );
+    const parts = [
+      svgElement("title", {}, name),
+      svgElement("circle", { cx: x, cy: y, r: radius }),
+      ...label,
+    ];
     return svgElement("a", { href: linkTo({ name: exactly(name) }), class: "actor" }, parts);
   });
   const shape = { viewBox: "0 0 10 10", refX: 2, refY: 5, markerWidth: 10, markerHeight: 10 };

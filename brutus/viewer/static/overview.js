@@ -11,13 +11,20 @@ const percent = (part, whole) => `${(100 * part) / whole}%`;
 // Each agent, predicate and patient, commonest first, with the rows that count towards it.
 function triplesOf(rows, withUnnamed) {
   const found = new Map();
-  const namesIn = (parties) => new Set(parties.filter(({ named }) => named || withUnnamed).map(({ name }) => name));
+  const namesIn = (parties) =>
+    new Set(parties.filter(({ named }) => named || withUnnamed).map(({ name }) => name));
   for (const row of rows) {
     if (!row.agents.length || !row.patients.length) continue;
     const { stem } = row.predicate;
     for (const agent of namesIn(row.agents)) {
       for (const patient of namesIn(row.patients)) {
-        const triple = entry(found, `${agent}\n${stem}\n${patient}`, () => ({ agent, stem, patient, count: 0, rows: [] }));
+        const triple = entry(found, `${agent}\n${stem}\n${patient}`, () => ({
+          agent,
+          stem,
+          patient,
+          count: 0,
+          rows: [],
+        }));
         triple.count += row.count;
         triple.rows.push(row);
       }
@@ -25,8 +32,10 @@ function triplesOf(rows, withUnnamed) {
   }
   // Among equals, those of the busiest parties come first.
   const busy = new Map();
-  for (const { agent, patient, count } of found.values()) [agent, patient].forEach((name) => increase(busy, name, count));
-  for (const triple of found.values()) triple.weight = busy.get(triple.agent) + busy.get(triple.patient);
+  for (const { agent, patient, count } of found.values())
+    [agent, patient].forEach((name) => increase(busy, name, count));
+  for (const triple of found.values())
+    triple.weight = busy.get(triple.agent) + busy.get(triple.patient);
   return [...found.values()].sort((a, b) => b.count - a.count || b.weight - a.weight);
 }
 
@@ -37,7 +46,12 @@ function countsByPeriod(rows, periods) {
 }
 
 function panel(id, title, caption, ...body) {
-  const heading = element("div", { className: "heading" }, element("h2", {}, title), element("p", {}, caption));
+  const heading = element(
+    "div",
+    { className: "heading" },
+    element("h2", {}, title),
+    element("p", {}, caption),
+  );
   return element("section", { id, className: "panel" }, heading, ...body);
 }
 
@@ -53,16 +67,35 @@ function tripleRow({ agent, stem, patient, count, rows }, periods, linkTo) {
     const size = `${6 + 12 * Math.sqrt(counts.get(period) / largest)}px`;
     const title = `${periodName(period)}: ${counted(counts.get(period), "event")}`;
     const style = { left: middleOf(periods, at), width: size, height: size };
-    return element("a", { href: linkTo({ ...filters, ...periodFilter(period) }), title, tabIndex: -1, style });
+    return element("a", {
+      href: linkTo({ ...filters, ...periodFilter(period) }),
+      title,
+      tabIndex: -1,
+      style,
+    });
   });
-  const parts = [element("span", { className: "arg0", title: agent }, agent), " ", span("v", stem), " ", element("span", { className: "arg1", title: patient }, patient), " "];
-  const link = element("a", { href: linkTo(filters) }, span("triple", parts), span("count", number(count)));
+  const parts = [
+    element("span", { className: "arg0", title: agent }, agent),
+    " ",
+    span("v", stem),
+    " ",
+    element("span", { className: "arg1", title: patient }, patient),
+    " ",
+  ];
+  const link = element(
+    "a",
+    { href: linkTo(filters) },
+    span("triple", parts),
+    span("count", number(count)),
+  );
   return element("li", {}, link, dots && span("dots", dots));
 }
 
 function saveTriples(triples, periods) {
   const rows = triples.flatMap(({ agent, stem, patient, rows }) =>
-    [...countsByPeriod(rows, periods)].sort().map(([period, count]) => [agent, stem, patient, period, count]),
+    [...countsByPeriod(rows, periods)]
+      .sort()
+      .map(([period, count]) => [agent, stem, patient, period, count]),
   );
   saveCsv("triples.csv", ["agent", "event", "affected", periods?.unit ?? "date", "count"], rows);
 }
@@ -71,14 +104,22 @@ function triplesPanel({ triples, withUnnamed, isWhole, linkTo }, periods) {
   const shown = Number(state.rows) || TRIPLES_AT_FIRST;
   const toggle = element("input", { type: "checkbox", id: "unnamed", checked: withUnnamed });
   toggle.onchange = () => (location.hash = address({ parties: toggle.checked ? "all" : "named" }));
-  const more = element("a", { id: "more", href: address({ rows: shown + MORE_TRIPLES }) }, "Show more");
+  const more = element(
+    "a",
+    { id: "more", href: address({ rows: shown + MORE_TRIPLES }) },
+    "Show more",
+  );
   const when = periods ? `, with a dot for each ${periods.unit} that has any` : "";
   return panel(
     "triples",
     "Who did what to whom",
     `The commonest of ${number(triples.length)}${when}.${scope(isWhole)}`,
     triples.length
-      ? element("ol", {}, triples.slice(0, shown).map((triple) => tripleRow(triple, periods, linkTo)))
+      ? element(
+          "ol",
+          {},
+          triples.slice(0, shown).map((triple) => tripleRow(triple, periods, linkTo)),
+        )
       : nothing("None of these events has both an agent and someone affected."),
     triples.length && periods && axis(periods, 4),
     element(
@@ -92,7 +133,8 @@ function triplesPanel({ triples, withUnnamed, isWhole, linkTo }, periods) {
 }
 
 function timelinePanel(rows, periods, isWhole) {
-  if (!periods) return panel("timeline", "Events over time", "", nothing("None of these events has a date."));
+  if (!periods)
+    return panel("timeline", "Events over time", "", nothing("None of these events has a date."));
   const stacks = chosenFactualities().map((factuality) => {
     const own = rows.filter((row) => row.factuality === factuality);
     return { factuality, counts: countsByPeriod(own, periods) };
@@ -102,8 +144,13 @@ function timelinePanel(rows, periods, isWhole) {
   const bars = periods.keys.map((period) => {
     if (!counts.has(period)) return span("");
     const title = `${periodName(period)}: ${counted(counts.get(period), "event")}`;
-    const parts = stacks.map(({ factuality, counts }) =>
-      counts.has(period) && element("i", { className: factuality, style: { height: percent(counts.get(period), tallest) } }),
+    const parts = stacks.map(
+      ({ factuality, counts }) =>
+        counts.has(period) &&
+        element("i", {
+          className: factuality,
+          style: { height: percent(counts.get(period), tallest) },
+        }),
     );
     const href = sentencesAddress(periodFilter(period));
     return element("a", { href, ariaLabel: title }, parts, span("tip", title));
@@ -123,12 +170,18 @@ function timelinePanel(rows, periods, isWhole) {
 function predicatesPanel(rows, isWhole) {
   const counts = new Map();
   for (const row of rows) increase(counts, row.predicate.stem, row.count);
-  const telling = commonestFirst(counts).filter(([stem]) => counts.size <= PREDICATES_SHOWN || !BLAND.has(stem));
+  const telling = commonestFirst(counts).filter(
+    ([stem]) => counts.size <= PREDICATES_SHOWN || !BLAND.has(stem),
+  );
   const commonest = telling.slice(0, PREDICATES_SHOWN);
   const items = commonest.map(([stem, count]) => {
     const bar = element("i", { style: { width: percent(count, commonest[0][1]) } });
     const href = sentencesAddress({ event: exactly(stem) });
-    return element("li", {}, element("a", { href }, span("", stem), span("", bar), span("count", number(count))));
+    return element(
+      "li",
+      {},
+      element("a", { href }, span("", stem), span("", bar), span("count", number(count))),
+    );
   });
   const aside = telling.length < counts.size ? ", after be, have and do" : "";
   const caption = `The commonest of ${number(counts.size)}${aside}.${scope(isWhole)}`;
@@ -151,7 +204,10 @@ function showOverview(found) {
   const rows = found.timeline ?? found.events;
   const isWhole = Boolean(found.timeline);
   const chosen = chosenFactualities();
-  const kinds = chosen.length < factualities.length ? `${either(chosen.filter((one) => one !== "unknown"))} ` : "";
+  const kinds =
+    chosen.length < factualities.length
+      ? `${either(chosen.filter((one) => one !== "unknown"))} `
+      : "";
   const articles = new Set(found.sentences.map(({ document }) => document)).size;
   const extent = `${counted(found.sentences.length, "sentence")} from ${counted(articles, "article")}`;
   byId("summary").replaceChildren(
@@ -162,14 +218,27 @@ function showOverview(found) {
   if (!rows.length && !found.triples?.length) {
     const everything = address({ view: "sentences" });
     const link = element("a", { href: everything }, "Look in the sentences");
-    byId("shown").replaceChildren(element("p", { className: "nothing" }, "No events match. ", link, "."));
+    byId("shown").replaceChildren(
+      element("p", { className: "nothing" }, "No events match. ", link, "."),
+    );
     return;
   }
   const counts = chooseTriples(found);
   const periods = periodsOf(counts.isWhole && !isWhole ? [...rows, ...found.triples] : rows);
-  const actors = panel("actors", "Main actors", `An arrow runs from the agent to the one affected.${scope(counts.isWhole)}`);
-  const panels = [triplesPanel(counts, periods), timelinePanel(rows, periods, isWhole), actors, predicatesPanel(rows, isWhole)];
+  const actors = panel(
+    "actors",
+    "Main actors",
+    `An arrow runs from the agent to the one affected.${scope(counts.isWhole)}`,
+  );
+  const panels = [
+    triplesPanel(counts, periods),
+    timelinePanel(rows, periods, isWhole),
+    actors,
+    predicatesPanel(rows, isWhole),
+  ];
   byId("shown").replaceChildren(element("div", { className: "overview" }, panels));
   const width = actors.firstChild.clientWidth;
-  actors.append(network(counts.triples, width, counts.linkTo) ?? nothing("No two parties are linked here."));
+  actors.append(
+    network(counts.triples, width, counts.linkTo) ?? nothing("No two parties are linked here."),
+  );
 }

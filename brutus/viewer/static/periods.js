@@ -30,7 +30,11 @@ function periodsOf(rows) {
   const days = [...new Set(rows.map(dayOf))].filter(Boolean).sort();
   if (!days.length) return null;
   const finest = Math.min(DAY, ...days.map((day) => day.length));
-  for (const [length, most] of [[DAY, MOST_DAYS], [MONTH, MOST_MONTHS], [YEAR, Infinity]]) {
+  for (const [length, most] of [
+    [DAY, MOST_DAYS],
+    [MONTH, MOST_MONTHS],
+    [YEAR, Infinity],
+  ]) {
     const keys = length <= finest && periodsBetween(days[0], days.at(-1), length, most);
     if (keys) {
       const unit = { [DAY]: "day", [MONTH]: "month", [YEAR]: "year" }[length];
@@ -50,12 +54,18 @@ const middleOf = (periods, at) => `${((at + 0.5) / periods.keys.length) * 100}%`
 function axis(periods, most = MOST_TICKS) {
   const { keys, unit } = periods;
   const least = Math.ceil(keys.length / most);
-  const step = unit === "month" ? ([1, 2, 3, 6].find((months) => months >= least) ?? 12 * Math.ceil(least / 12)) : least;
+  const step =
+    unit === "month"
+      ? ([1, 2, 3, 6].find((months) => months >= least) ?? 12 * Math.ceil(least / 12))
+      : least;
   // Months are labelled from a January on.
   const phase = unit === "month" && step <= keys.length ? Number(keys[0].slice(5)) - 1 : 0;
   const ticks = keys.map((key, at) => {
     const label = unit === "day" ? periodName(key).slice(0, -5) : periodName(key);
-    return (at + phase) % step === 0 && element("span", { style: { left: middleOf(periods, at) } }, label);
+    return (
+      (at + phase) % step === 0 &&
+      element("span", { style: { left: middleOf(periods, at) } }, label)
+    );
   });
   return element("div", { className: "axis", ariaHidden: "true" }, ticks);
 }

@@ -20,7 +20,9 @@ function termsOf(text, unquoted) {
 }
 
 const wordTerms = (text) =>
-  termsOf(text, String.raw`[^\s,"“”]+`).filter((term) => term.exact || !/^(or|and)$/i.test(term.text));
+  termsOf(text, String.raw`[^\s,"“”]+`).filter(
+    (term) => term.exact || !/^(or|and)$/i.test(term.text),
+  );
 
 // Finds `text` at the start of a word, and if `whole` only up to a word's end.
 function wordPattern(text, whole, flags = "u") {
@@ -34,7 +36,9 @@ function wordPattern(text, whole, flags = "u") {
 function nameTest(text) {
   const tests = termsOf(text, String.raw`[^\s,][^,]*`).map((term) => {
     if (term.exact) return (name) => name === term.text;
-    const patterns = fold(term.text).split(/\s+/).map((word) => wordPattern(word, false));
+    const patterns = fold(term.text)
+      .split(/\s+/)
+      .map((word) => wordPattern(word, false));
     return (name) => patterns.every((pattern) => pattern.test(fold(name)));
   });
   return memoized((name) => tests.some((test) => test(name)));
@@ -46,7 +50,8 @@ function searchText(sentence) {
     let text = textOf(sentence);
     for (const event of sentence.events) {
       for (const { parties } of event.arguments) {
-        for (const { name, named } of parties) if (named && !text.includes(name)) text += `; ${name}`;
+        for (const { name, named } of parties)
+          if (named && !text.includes(name)) text += `; ${name}`;
       }
     }
     sentence.folded = fold(text);
@@ -58,7 +63,8 @@ function searchText(sentence) {
 const spellings = (() => {
   const made = new Map();
   const folded = memoized(fold);
-  const add = (spelling, predicate) => entry(made, folded(spelling), () => new Set()).add(predicate);
+  const add = (spelling, predicate) =>
+    entry(made, folded(spelling), () => new Set()).add(predicate);
   decoded(data.events.form).forEach((form, at) => add(form, events[at].predicate));
   for (const predicate of predicates.values()) {
     for (const key of ["lemma", "stem", "roleset"]) add(predicate[key], predicate);
@@ -78,13 +84,17 @@ const predicatesWhere = (test) => new Set([...predicates.values()].filter(test))
 function readPredicate({ text, exact }, particle) {
   const word = fold(text);
   if (exact || /\.(\d+|lv)$/.test(word)) {
-    const own = predicatesWhere(({ stem, roleset }) => fold(stem) === word || fold(roleset) === word);
+    const own = predicatesWhere(
+      ({ stem, roleset }) => fold(stem) === word || fold(roleset) === word,
+    );
     return { label: text, own };
   }
   const lemmas = lemmasOf(word);
   const plain = predicatesWhere(({ lemma, stem }) => lemmas.has(fold(lemma)) || lemmas.has(stem));
   if (!particle) return { label: [...lemmas].join("/") || text, own: plain };
-  const own = predicatesWhere(({ stem }) => [...lemmas].some((one) => stem === `${one} ${particle}`));
+  const own = predicatesWhere(({ stem }) =>
+    [...lemmas].some((one) => stem === `${one} ${particle}`),
+  );
   return { label: `${[...lemmas][0] ?? text} ${particle}`, own, split: plain, particle };
 }
 

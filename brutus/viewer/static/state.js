@@ -1,6 +1,8 @@
 // The address holds the state, so that Back, a reload and a bookmark all work.
 
-const FILTERS = "search who event whom name factuality speaker from to dates confidence role".split(" ");
+const FILTERS = "search who event whom name factuality speaker from to dates confidence role".split(
+  " ",
+);
 const KEYS_OF_STATE = [...FILTERS, "view", "page", "parties", "rows"];
 const AUTHOR = "(the author)";
 
@@ -33,7 +35,11 @@ const sentencesAddress = (changes) =>
 // "2024-03" for "2024/3"; nothing for what is not yet a date.
 function dateBound(text) {
   const parts = /^(\d{4})(?:\D(\d\d?)(?:\D(\d\d?))?)?\D?$/.exec(text.trim()) ?? [];
-  return parts.slice(1).filter(Boolean).map((part) => part.padStart(2, "0")).join("-");
+  return parts
+    .slice(1)
+    .filter(Boolean)
+    .map((part) => part.padStart(2, "0"))
+    .join("-");
 }
 
 const dayOf = (row) => (state.dates === "event" ? row.eventDay : row.day);
@@ -80,9 +86,13 @@ function select() {
 
   const tests = [...ofKind, ...ofDate, ...ofPair, ...ofArguments];
   const found = passing(events, [...tests, (event) => hasWords(event.sentence)]);
-  const isDated = ({ document }) => !ofDate.length || (isDay(document.date) && inRange(document.date));
+  const isDated = ({ document }) =>
+    !ofDate.length || (isDay(document.date) && inRange(document.date));
   const byTotals =
-    totals && !ofArguments.length && !words.length && Math.max(from.length, to.length) <= totals.dateLength;
+    totals &&
+    !ofArguments.length &&
+    !words.length &&
+    Math.max(from.length, to.length) <= totals.dateLength;
   return {
     verbs,
     words,
