@@ -211,6 +211,10 @@ def test_on_a_phone_the_title_stays_in_view_and_next_stays_put(show):
     page.keyboard.type("jk")
     expect(page.locator("#page")).to_have_value("10")
     page.keyboard.press("o")
+    page.click("#toggle-filters")
+    page.fill("[name=who]", "a")
+    page.get_by_role("button", name="Show 520 asserted events").click()
+    expect(page.locator("#triples")).to_be_in_viewport()
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 
 

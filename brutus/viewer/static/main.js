@@ -22,6 +22,7 @@ function draw() {
   });
   (isList ? showSentences : showOverview)(found);
   byId("pager").hidden = !isList || pager.pages === 1;
+  byId("close-filters").textContent = `Show ${byId("summary").firstChild.textContent}`;
   byId("save").title = `Save the ${counted(found.events.length, "event")} that pass the filters`;
 }
 
@@ -169,6 +170,10 @@ function showNotices() {
 form.onsubmit = (event) => event.preventDefault();
 byId("toggle-filters").onclick = ({ target }) =>
   (target.ariaExpanded = String(form.classList.toggle("open")));
+byId("close-filters").onclick = () => {
+  byId("toggle-filters").click();
+  byId("toggle-filters").focus();
+};
 byId("save").onclick = () => saveEvents(found.events);
 byId("open-help").onclick = KEYS["?"];
 byId("first").onclick = () => turnTo(1);

@@ -47,7 +47,7 @@ const dayOf = (row) => (state.dates === "event" ? row.eventDay : row.day);
 function partyTest(text) {
   const test = nameTest(text);
   // A name that was clicked stands for that name, and not for a noun that is spelt like it.
-  const anyParty = state.parties !== "named";
+  const anyParty = state.parties !== "named" || !text.startsWith('"');
   return (parties) => parties.some(({ name, named }) => (named || anyParty) && test(name));
 }
 
