@@ -5,6 +5,9 @@ from collections.abc import Mapping, Sequence
 import pyarrow as pa
 
 from brutus.core.documents import Document
+from brutus.discourse.fields import mention_column, names_column, speaker_column
+from brutus.discourse.names.ranker import fitted_weights
+from brutus.discourse.names.references import read, resolve
 from brutus.discourse.view import Syntax, unnest, view_of
 
 
@@ -14,9 +17,11 @@ def annotate(
     """Fill in names, factuality, speakers and dates. `records` are all those of `documents`."""
     if not len(syntax.head):
         return records
-    view_of(records, syntax, documents)
-    of_argument: dict[str, pa.Array] = {}
-    of_proposition: dict[str, pa.Array] = {}
+    view = view_of(records, syntax, documents)
+    reading = read(view)
+    references = resolve(reading, fitted_weights())
+    of_argument = {"names": names_column(reading, references)}
+    of_proposition = {"speaker": speaker_column(reading, references)}
 
     first_proposition, propositions = unnest(records["propositions"])
     first_argument, arguments = unnest(propositions.field("arguments"))
@@ -24,6 +29,7 @@ def annotate(
         first_argument, _replace(arguments, of_argument)
     )
     of_record = {
+        "mentions": mention_column(reading, references),
         "propositions": pa.ListArray.from_arrays(
             first_proposition, _replace(propositions, of_proposition)
         ),

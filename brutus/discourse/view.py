@@ -5,15 +5,16 @@ Tokens, sentences, propositions, arguments and documents are each numbered throu
 `first_x[n + 1]`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from brutus.core.arrays import Flags, Ints, owners_of
+from brutus.core.arrays import Flags, Ints, kernel, owners_of
 from brutus.core.documents import Document
 from brutus.core.strings import Strings
 
@@ -38,7 +39,21 @@ class Tokens:
     start: Ints  # in the document's text
     end: Ints
     sentence: Ints
+    document: Ints
     proposition: Ints  # the one that this token is the predicate of
+
+    @cached_property
+    def starts_sentence(self) -> Flags:
+        return np.diff(self.sentence, prepend=-1) != 0
+
+    @cached_property
+    def follows_space(self) -> Flags:
+        return self.start != preceding(self.end)
+
+    @cached_property
+    def extent(self) -> tuple[Ints, Ints]:
+        """Where the phrase that each token heads starts and ends."""
+        return _extents(self.head)
 
 
 @dataclass(frozen=True)
@@ -84,6 +99,14 @@ class View:
     documents: list[Document]  # those that have a sentence
     first_sentence: Ints  # of each document
 
+    def dependent(self, relations: Collection[str]) -> Ints:
+        """Each token's last dependent that has one of these relations."""
+        head = self.tokens.head
+        found = np.full(len(head), -1, np.int32)
+        dependents = np.flatnonzero(self.tokens.relation.isin(relations) & (head >= 0))
+        found[head[dependents]] = dependents
+        return found
+
 
 def view_of(records: pa.RecordBatch, syntax: Syntax, documents: Sequence[Document]) -> View:
     first_token, tokens = unnest(records["tokens"])
@@ -110,6 +133,7 @@ def view_of(records: pa.RecordBatch, syntax: Syntax, documents: Sequence[Documen
             start=_ints(tokens.field("start")),
             end=_ints(tokens.field("end")),
             sentence=owners_of(first_token),
+            document=owners_of(first_token[first_sentence]),
             proposition=proposition_at,
         ),
         Sentences(
@@ -151,6 +175,30 @@ def unnest(lists: pa.ListArray) -> tuple[Ints, pa.Array]:
     """Where each list starts among all their items, and those items."""
     offsets = lists.offsets.to_numpy()
     return offsets - offsets[0], lists.values[offsets[0] : offsets[-1]]
+
+
+def preceding(values: np.ndarray) -> np.ndarray:
+    """For each token, the value of the one before it: zero for the first."""
+    return np.concatenate([np.zeros(1, values.dtype), values[:-1]])
+
+
+def following(values: np.ndarray) -> np.ndarray:
+    """For each token, the value of the one after it: zero for the last."""
+    return np.concatenate([values[1:], np.zeros(1, values.dtype)])
+
+
+@kernel
+def _extents(head: Ints) -> tuple[Ints, Ints]:
+    """The first token, and one past the last, at or below each of `head` [tokens]."""
+    start, end = np.full(len(head), -1, np.int32), np.full(len(head), -1, np.int32)
+    for token in range(len(head)):
+        above = token
+        while above >= 0 and start[above] < 0:
+            start[above], above = token, head[above]
+        above = last = len(head) - 1 - token
+        while above >= 0 and end[above] < 0:
+            end[above], above = last + 1, head[above]
+    return start, end
 
 
 def _ints(array: pa.Array) -> Ints:

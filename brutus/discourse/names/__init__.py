@@ -1,0 +1,1 @@
+"""Names, the entities that they name, and the pronouns and descriptions that refer to those."""

@@ -1,0 +1,153 @@
+"""Whether a name is a person's, an organization's or a place's: a maximum-entropy model.
+
+A name has one type in its document. It is scored by its spelling, and by the context of each use.
+"""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from brutus.core.arrays import Floats, Ints
+from brutus.core.strings import Strings
+from brutus.discourse import wordlists as lists
+from brutus.discourse.names.finding import Names
+from brutus.discourse.names.spelling import CACHED
+from brutus.discourse.view import View, following
+from brutus.discourse.wordlists import GAZETTEER, Key, common_words, load_weights
+
+TYPES = ("person", "organization", "place", "other")
+PERSON, ORGANIZATION, PLACE, OTHER = range(len(TYPES))
+NOUN_TYPES = (
+    dict.fromkeys(lists.PLACE_NOUNS, PLACE)
+    | dict.fromkeys(lists.ORGANIZATION_NOUNS, ORGANIZATION)
+    | dict.fromkeys(lists.PERSON_NOUNS, PERSON)
+)
+
+_LISTED_TYPES = {
+    "countries": PLACE,
+    "regions": PLACE,
+    "cities": PLACE,
+    "companies": ORGANIZATION,
+    "organizations": ORGANIZATION,
+}
+_CLASSES = {
+    "given": lists.GIVEN_NAMES,
+    "legal": lists.LEGAL_FORMS,
+    "company": lists.COMPANY_WORDS,
+    "organization": lists.ORGANIZATION_WORDS,
+    "place": lists.PLACE_WORDS,
+    "other": lists.OTHER_WORDS,
+    "nationality": lists.NATIONALITIES,
+    "suffix": lists.SUFFIXES,
+    "particle": lists.PARTICLES,
+}
+_WORD_CLASS = {word: name for name, words in reversed(_CLASSES.items()) for word in words}
+_NOUN_CLASS = {word: f"<{TYPES[kind]}>" for word, kind in NOUN_TYPES.items()}
+_CERTAIN = 12.0  # added to the score of a type that a list or a title gives
+
+
+class Typing(NamedTuple):
+    """Log odds [names, types]."""
+
+    scores: Floats
+    by_context: Floats  # the part of them that is not spelling
+
+
+def type_names(view: View, names: Names) -> Typing:
+    row_of, weights = _model()
+    use, first = same_names(view, names)
+    context = np.zeros((len(names.key), len(TYPES)), np.float32)
+    for column in context_features(view, names):
+        context += weights[column.map(lambda feature: row_of.get(feature, 0), np.int32)]
+    context[names.titled, PERSON] += _CERTAIN / 2
+    pooled = np.zeros((len(first), len(TYPES)), np.float32)
+    np.add.at(pooled, use, context)
+    pooled /= np.sqrt(np.bincount(use))[:, None]
+    spelt = [_spelling_scores(names.key[name], names.text[name].isupper()) for name in first]
+    scores = pooled + np.frombuffer(b"".join(spelt), np.float32).reshape(pooled.shape)
+    return Typing(scores[use], pooled[use])
+
+
+def same_names(view: View, names: Names) -> tuple[Ints, list[int]]:
+    """Each name's number among the distinct ones of their documents, and the first of each."""
+    keys = zip(view.tokens.document[names.start].tolist(), names.key, strict=True)
+    first_use: dict[tuple[int, Key], int] = {}
+    firsts = [first_use.setdefault(key, name) for name, key in enumerate(keys)]
+    first = list(first_use.values())
+    return np.searchsorted(first, firsts).astype(np.int32), first
+
+
+def listed_type(key: Key) -> int | None:
+    return _LISTED_TYPES.get(GAZETTEER.get(key, ""))
+
+
+def spelling_features(key: Key, in_capitals: bool) -> Iterator[str]:
+    common = common_words()
+    classes = [_WORD_CLASS.get(word) or _plain_class(word, common) for word in key]
+    # The head of "Bank of England" is "Bank".
+    head = next((at for at in range(1, len(key)) if key[at] in ("of", "for", "on")), len(key)) - 1
+    size = min(len(key), 4)
+    yield f"size={size} capitals={in_capitals}"
+    yield f"classes={' '.join(classes[: head + 1][-3:])}"
+    yield f"head class={classes[head]} {size > 1}"
+    yield f"first class={classes[0]} {size}"
+    yield f"head={key[head]}"
+    yield f"ending={key[head][-3:]}"
+    yield f"ending={key[head][-2:]}"
+    yield from (f"word={word}" for word in key)
+    yield from (f"class={name}" for name in dict.fromkeys(classes))
+
+
+def context_features(view: View, names: Names) -> Iterator[Strings]:
+    """Columns [names] of features."""
+    tokens, head = view.tokens, names.head
+    lower, last = tokens.lower, len(view.tokens.head) - 1
+    governor = np.where(tokens.head[head] < 0, head, tokens.head[head])
+    before = np.maximum(names.start - 1, 0)
+    is_comma = lower.equals(",")
+    after = np.minimum(names.end, last)
+    after = np.minimum(after + (is_comma & following(tokens.tag.isin({"WP", "WDT"})))[after], last)
+    apposed = view.dependent({"appos"})[head]
+    apposed = np.where(apposed < 0, head, apposed)
+    relation = tokens.relation.at(head).tolist()
+    governors = lower.at(governor).tolist()
+    noun_class = _NOUN_CLASS.get
+
+    yield _prefixed("before=", lower.take(before))
+    yield _prefixed("after=", lower.take(after))
+    yield _prefixed("relation=", tokens.relation.take(head))
+    yield Strings.of(map("under={} {}".format, relation, governors))
+    yield Strings.of(map("under={} {}".format, relation, map(noun_class, governors)))
+    for prefix, token in (("before", before), ("after", after), ("apposed", apposed)):
+        yield Strings.of(f"{prefix} noun={noun_class(word)}" for word in lower.at(token).tolist())
+
+
+def _prefixed(prefix: str, column: Strings) -> Strings:
+    return Strings(column.codes, [prefix + value for value in column.values])
+
+
+def _plain_class(word: str, common: frozenset[str]) -> str:
+    if not word.isalpha():
+        return "digits" if any(map(str.isdigit, word)) else word if len(word) < 3 else "marks"
+    return "initial" if len(word) == 1 else "common" if word in common else "rare"
+
+
+@cache
+def _model() -> tuple[dict[str, int], Floats]:
+    """Each feature's row of weights. Row 0, for unknown features, is zero."""
+    weights = load_weights("types")
+    row_of = {feature: row for row, feature in enumerate(weights, 1)}
+    return row_of, np.array([[0] * len(TYPES), *weights.values()], np.float32)
+
+
+@lru_cache(CACHED)
+def _spelling_scores(key: Key, in_capitals: bool) -> bytes:
+    row_of, weights = _model()
+    rows = [row_of.get(feature, 0) for feature in spelling_features(key, in_capitals)]
+    scores = weights.take(rows, axis=0).sum(axis=0)
+    listed = ORGANIZATION if len(key) > 1 and key[-1] in lists.LEGAL_FORMS else listed_type(key)
+    if listed is not None:
+        scores[listed] += _CERTAIN
+    return scores.tobytes()

@@ -1,0 +1,307 @@
+"""Gathering a document's names into entities: surnames, acronyms and short forms."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from brutus.core.arrays import Floats, Ints
+from brutus.discourse import wordlists as lists
+from brutus.discourse.names.classifier import (
+    ORGANIZATION,
+    OTHER,
+    PERSON,
+    PLACE,
+    listed_type,
+    type_names,
+)
+from brutus.discourse.names.finding import Names
+from brutus.discourse.names.spelling import CACHED, CONNECTIVES
+from brutus.discourse.view import View
+from brutus.discourse.wordlists import GAZETTEER, SAME_AS, Key, common_words
+
+MALE, FEMALE = 1, 2
+NOUN_GENDERS = dict.fromkeys(lists.MALE_NOUNS | lists.MALE_TITLES, MALE) | dict.fromkeys(
+    lists.FEMALE_NOUNS | lists.FEMALE_TITLES, FEMALE
+)
+
+_NAME_GENDERS = dict.fromkeys(lists.MALE_NAMES, MALE) | dict.fromkeys(lists.FEMALE_NAMES, FEMALE)
+_SPELLINGS = {
+    "corporation": "corp",
+    "incorporated": "inc",
+    "company": "co",
+    "limited": "ltd",
+    "organisation": "organization",
+    "centre": "center",
+    "dept": "department",
+    "&": "and",
+}
+_MOST_RIVALS = 6  # entities that one short form is weighed against, so that time stays linear
+_CHOSEN, _SHORTENED = 0.7, 0.97  # confidence: among several entities, and with only one
+
+# How a short form stands to a full name.
+_SAME, _ACRONYM, _SURNAME, _FRONT, _BACK = range(5)
+
+
+class Entities(NamedTuple):
+    name: list[str]
+    type: Ints
+    gender: Ints
+    key: list[Key]
+    of_name: Ints  # [names]
+    confidence: Floats  # [names]
+
+
+@dataclass(eq=False, slots=True)
+class _Entity:
+    name: str
+    key: Key
+    gender: int
+    first: int  # its first name outside a headline
+    scores: list[float]
+    is_loud: bool  # its name was taken from a headline or is in capitals
+    number: int = -1
+    last_subject: int = -1
+
+    @property
+    def type(self) -> int:
+        return self.scores.index(max(self.scores))
+
+
+@dataclass(slots=True)
+class _Form:
+    """The uses of one spelling in a document."""
+
+    key: Key
+    gender: int  # by its title
+    uses: list[int] = field(default_factory=list)
+    entities: list[_Entity] = field(default_factory=list)
+
+
+def gather(view: View, names: Names) -> Entities:
+    gatherer = _Gatherer(view, names)
+    document = view.tokens.document[names.start].tolist()
+    for _, numbers in groupby(range(len(document)), document.__getitem__):
+        gatherer.add_document(list(numbers))
+    entities = gatherer.entities
+    return Entities(
+        name=[entity.name for entity in entities],
+        type=np.array([entity.type for entity in entities], np.int32),
+        gender=np.array([entity.gender for entity in entities], np.int32),
+        key=[entity.key for entity in entities],
+        of_name=np.array(gatherer.of_name, np.int32),
+        confidence=np.array(gatherer.confidence, np.float32),
+    )
+
+
+class _Gatherer:
+    def __init__(self, view: View, names: Names) -> None:
+        tokens, self._names = view.tokens, names
+        typing = type_names(view, names)
+        self._scores = typing.scores.tolist()
+        self._acts_as_person = (typing.by_context.argmax(axis=1) == PERSON).tolist()
+        titles = tokens.lower.at(names.start - 1).tolist()
+        self._titled, self._in_headline = names.titled.tolist(), names.in_headline.tolist()
+        self._gender = [
+            NOUN_GENDERS.get(title.rstrip("."), 0) if titled else 0
+            for title, titled in zip(titles, self._titled, strict=True)
+        ]
+        self._is_subject = tokens.relation.isin({"nsubj", "nsubj:pass", "appos"})[
+            names.head
+        ].tolist()
+        self._renames = _in_brackets(view, names)
+        self.entities: list[_Entity] = []
+        self.of_name, self.confidence = [0] * len(titles), [1.0] * len(titles)
+
+    def add_document(self, numbers: list[int]) -> None:
+        names = self._names
+        forms: dict[tuple[Key, int], _Form] = {}
+        form_of = []
+        for name in numbers:
+            key = _normal(names.key[name]), self._gender[name]
+            form = forms.get(key) or forms.setdefault(key, _Form(*key))
+            form.uses.append(name)
+            form_of.append(form)
+        bracketed = {
+            id(form_of[at]): form_of[at - 1]
+            for at, name in enumerate(numbers)
+            if self._renames[name] and _abbreviates(names, name, self._renames[name])
+        }
+        by_short_form: dict[Key, list[tuple[_Entity, int]]] = {}
+        for form in sorted(
+            forms.values(), key=lambda each: (-len(each.key), id(each) in bracketed)
+        ):
+            full = bracketed.get(id(form))
+            if full and full.entities:
+                form.entities = full.entities
+            else:
+                self._place(form, by_short_form)
+        for name, form in zip(numbers, form_of, strict=True):
+            entity = form.entities[0]
+            if len(form.entities) > 1:
+                entity, self.confidence[name] = self._choose(name, form), _CHOSEN
+            elif form.key != entity.key:
+                self.confidence[name] = _SHORTENED
+            if self._is_subject[name]:
+                entity.last_subject = name
+            self.of_name[name] = entity.number
+
+    def _place(self, form: _Form, by_short_form: dict[Key, list[tuple[_Entity, int]]]) -> None:
+        """Find the entities that a form may name, or make it a new one."""
+        text, in_body = self._names.text, [use for use in form.uses if not self._in_headline[use]]
+        first = (in_body or form.uses)[0]
+        name = max([text[use] for use in in_body or form.uses], key=_fullness)
+        is_loud, scores = not in_body or name.isupper(), self._scores[first]
+        offers = [
+            (entity, how)
+            for entity, how in by_short_form.get(form.key, ())
+            if self._may_name(form, first, entity, how)
+        ]
+        if any(how == _SAME and entity.type != PERSON for entity, how in offers):
+            offers = [offer for offer in offers if offer[1] <= _SURNAME]
+        form.entities = list(dict.fromkeys(entity for entity, _ in offers))
+        is_listed = form.key in GAZETTEER and all(e.type == PERSON for e in form.entities)
+        if not form.entities or is_listed:
+            gender = form.gender or (_NAME_GENDERS.get(form.key[0], 0) if form.key[1:] else 0)
+            entity = _Entity(name, form.key, gender, first, scores, is_loud, len(self.entities))
+            self.entities.append(entity)
+            form.entities.append(entity)
+        elif len(form.entities) == 1:
+            entity = form.entities[0]
+            entity.gender = form.gender or entity.gender
+            if entity.is_loud and not is_loud and len(entity.key) == len(form.key):
+                entity.name, entity.is_loud = name, False
+            if offers[0][1] != _ACRONYM:
+                entity.scores = [a + b / 2 for a, b in zip(entity.scores, scores, strict=True)]
+        else:
+            return
+        for key, how in _short_forms(form.key, entity.type):
+            rivals = by_short_form.setdefault(key, [])
+            if len(rivals) < _MOST_RIVALS:
+                rivals.append((entity, how))
+
+    def _may_name(self, form: _Form, first: int, entity: _Entity, how: int) -> bool:
+        if form.gender and entity.gender and form.gender != entity.gender:
+            return False
+        is_titled = any(self._titled[use] for use in form.uses)
+        listed, kind = listed_type(form.key), entity.type
+        if how == _ACRONYM:
+            return not is_titled and listed != PLACE and self._names.text[first][-1].isupper()
+        if how == _SURNAME:
+            is_person = is_titled or self._acts_as_person[first]
+            if listed is not None or kind != PERSON:
+                return is_person and (kind == PERSON or is_titled)
+            return is_person or entity.first < first or self._scores[first][PERSON] > 0
+        if is_titled and kind != PERSON and form.key != entity.key:
+            return False
+        if how == _SAME:
+            return listed != PLACE or kind == PLACE or form.key == entity.key
+        # A part of a name stands for it only once it has been given in full.
+        if entity.first > first or listed == PLACE:
+            return False
+        is_company = how == _FRONT and entity.key[-1] in lists.LEGAL_FORMS
+        return listed is None or (kind == ORGANIZATION and (is_company or how == _BACK))
+
+    def _choose(self, name: int, form: _Form) -> _Entity:
+        """Among entities with one short form: two Bakers, or Dell and Michael Dell."""
+        is_person = self._titled[name] or (
+            self._acts_as_person[name] and (self._is_subject[name] or form.key not in GAZETTEER)
+        )
+        is_person &= self._titled[name] or all(e.type != ORGANIZATION for e in form.entities)
+        fitting = [entity for entity in form.entities if (entity.type == PERSON) == is_person]
+        return max(
+            fitting or form.entities,
+            key=lambda entity: (entity.first <= name, entity.last_subject, -entity.first),
+        )
+
+
+def _fullness(text: str) -> tuple[bool, int]:
+    return not text.isupper(), len(text)
+
+
+@lru_cache(CACHED)
+def _normal(key: Key) -> Key:
+    return SAME_AS.get(key) or tuple([_SPELLINGS.get(word, word) for word in key if word != ","])
+
+
+def _in_brackets(view: View, names: Names) -> list[str]:
+    """For a name in brackets straight after another, the opening bracket."""
+    tokens = view.tokens
+    gap = names.start - np.append(-9, names.end[:-1])
+    bracket = np.maximum(names.start - gap, 0)
+    adjoins = (gap == 1) & tokens.lower.isin({"(", "<"})[bracket] & ~tokens.starts_sentence[bracket]
+    return np.where(adjoins, tokens.lower.at(bracket).tolist(), "").tolist()
+
+
+def _abbreviates(names: Names, name: int, bracket: str) -> bool:
+    """Whether a name is a ticker or an acronym of the one before it."""
+    short, full = names.text[name], "".join(names.key[name - 1])
+    if len(names.key[name]) > 1 or not (short.isupper() or sum(map(str.isupper, short)) > 1):
+        return False
+    letters = iter(full)
+    is_spelt = all(letter in letters for letter in short.partition(".")[0].lower())
+    is_translated = len(names.key[name - 1]) > 2 and names.key[name] not in GAZETTEER
+    return bracket == "<" or (len(short) > 1 and (is_spelt or is_translated))
+
+
+@lru_cache(CACHED)
+def _short_forms(key: Key, kind: int) -> tuple[tuple[Key, int], ...]:
+    forms: dict[Key, int] = {key: _SAME}
+    if len(key) > 1:
+        for short, how in _of_a_person(key) if kind == PERSON else _of_a_thing(key, kind):
+            forms.setdefault(SAME_AS.get(short, short) if how != _ACRONYM else short, how)
+    return tuple(forms.items())
+
+
+def _of_a_person(key: Key) -> Iterator[tuple[Key, int]]:
+    while len(key) > 1 and key[-1] in lists.SUFFIXES:
+        key = key[:-1]
+        yield key, _SAME
+    for start in range(1, len(key)):
+        if key[start] != "-" and (key[start - 1] != "-" or key[start - 2] in lists.PARTICLES):
+            yield key[start:], _SURNAME
+            yield (key[0], *key[start:]), _SAME
+    for end in range(1, len(key)):
+        if key[end] != "-" and len(key[end - 1]) > 1:
+            yield key[:end], _FRONT  # a given name, or a Chinese or Korean surname
+            yield key[end - 1 : end], _FRONT  # the first of two Spanish surnames
+
+
+def _of_a_thing(key: Key, kind: int) -> Iterator[tuple[Key, int]]:
+    common = common_words()
+    core = key
+    while len(core) > 1 and (core[-1] in lists.LEGAL_FORMS or core[-1] == "and"):
+        core = core[:-1]
+        yield core, _SAME
+    front = core
+    while kind == ORGANIZATION and len(front) > 1 and front[-1] in lists.COMPANY_WORDS:
+        front = front[:-1]
+        if front[-1] not in CONNECTIVES and front[-1] not in lists.NATIONALITIES:
+            yield front, _SAME
+    national = core[2:] if core[:2] == ("united", "states") else core[1:]
+    if core[0] in ("us", "un", "uk", "united") or core[0] in lists.NATIONALITIES:
+        wholes = {key, core, national}
+    else:
+        wholes = {key, core}
+    for words in wholes:
+        for kept in (words, [word for word in words if word not in CONNECTIVES]):
+            if len(kept) > 1:
+                yield ("".join(word[:1] for word in kept),), _ACRONYM
+    if core[1:2] == ("of",):  # Department of Justice
+        yield (*core[2:], core[0]), _SAME
+    if len(core) == 2 and core[1] not in common:  # the model may have mistaken a person
+        yield core[1:], _SURNAME
+    head = next((at for at in range(1, len(core)) if core[at] in ("of", "for", "on")), len(core))
+    if kind != OTHER:
+        for end in range(1, len(core)):
+            is_place = kind == PLACE and not lists.PLACE_WORDS.issuperset(core[end:][-1:])
+            if core[end - 1] not in CONNECTIVES and not is_place and (end > 1 or head > 1):
+                yield core[:end], _FRONT
+    for start in range(1, head):
+        is_own = kind == ORGANIZATION or (kind == OTHER and core[start - 1] in lists.OTHER_WORDS)
+        if is_own and core[start] not in CONNECTIVES and core[start - 1] not in CONNECTIVES:
+            yield core[start:], _BACK
+            yield key[start:], _BACK

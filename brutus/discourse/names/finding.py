@@ -1,0 +1,153 @@
+"""Finding a batch's names, from tags and spelling.
+
+`find_names` is all that the rest of the step knows of this, so a tagger can take its place.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from brutus.core.arrays import Flags, Ints, ranges
+from brutus.discourse import wordlists as lists
+from brutus.discourse.names.spelling import LONGEST_NAME, is_name, joins, key_of, split_run
+from brutus.discourse.view import View, following, preceding
+from brutus.discourse.wordlists import GAZETTEER, Key, common_words
+
+_DAYS = frozenset(
+    {"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}
+    | {"january", "february", "july", "september", "october", "november", "december"}
+    | {"jan.", "feb.", "aug.", "sept.", "oct.", "nov.", "dec.", "utc", "gmt", "est", "edt"}
+)
+_MONTHS_OR_NAMES = frozenset({"march", "april", "may", "june", "august"})
+_OPEN_TAGS = frozenset({"NN", "NNS", "JJ", "JJS", "VBN", "VBG", "VB", "VBP", "CD", "FW"})
+_BEFORE_A_CLAUSE = frozenset({'"', "'", ":", "--", "-", "(", "[", "...", "."})
+_NOT_A_SYLLABLE = frozenset({"VBN", "VBD", "VBG", "JJ", "IN", "RP"})
+_CONNECTIVES = frozenset({"of", "for", "on", "and", "'s", "'", ","})
+_PREFIXES = frozenset({"anti", "pro", "mid", "non", "post", "pre", "ex"})
+_LOWER, _CAPITAL, _LONG_LOWER = 1, 2, 3
+
+
+@dataclass(frozen=True)
+class Names:
+    """In the order of the text, with no title, article or possessive."""
+
+    start: Ints
+    end: Ints
+    head: Ints  # the token that the parse attaches to the rest of the sentence
+    key: list[Key]
+    text: list[str]
+    titled: Flags  # the token before it is a person's title
+    in_headline: Flags  # its capitals mean nothing
+
+
+def find_names(view: View) -> Names:
+    tokens = view.tokens
+    case = tokens.form.map(_case, np.int8)
+    in_headline = _in_headline(view, case)
+    member = _with_links(view, _name_words(view, case, in_headline))
+    continues = member & preceding(member) & ~tokens.starts_sentence
+    starts = np.flatnonzero(member & ~continues).tolist()
+    ends = (np.flatnonzero(member & ~following(continues)) + 1).tolist()
+
+    words, spaced = tokens.form.tolist(), tokens.follows_space.tolist()
+    opens = tokens.starts_sentence.tolist()
+    found: list[tuple[int, int, Key, bool]] = []
+    for first, last in zip(starts, ends, strict=True):
+        if last - first > LONGEST_NAME:
+            continue
+        run = tuple(map(key_of, words[first:last]))
+        for start, end, titled in split_run(run):
+            key, start, end = run[start:end], first + start, first + end
+            if found and start == first and 0 < start - found[-1][1] < 3 and not opens[start]:
+                left, gap, before, was_titled = found[-1]
+                if words[gap] in _CONNECTIVES and not opens[gap]:
+                    between = tuple(words[gap:start])
+                    if (not was_titled or between == (",",)) and joins(before, between, key):
+                        found[-1] = (left, end, before + between + key, was_titled)
+                        continue
+            if words[end : end + 1] == ["'s"] and (*key, "'s") in GAZETTEER:
+                key, end = (*key, "'s"), end + 1
+            found.append((start, end, key, titled))
+    found = [name for name in found if name[3] or is_name(name[2])]
+
+    start, end = np.array([name[:2] for name in found], np.int32).reshape(-1, 2).T
+    return Names(
+        start,
+        end,
+        _heads(view, start, end),
+        key=[name[2] for name in found],
+        text=[
+            words[first] + "".join([" " * spaced[at] + words[at] for at in range(first + 1, last)])
+            for first, last, _, _ in found
+        ],
+        titled=np.array([name[3] for name in found], np.bool_),
+        in_headline=in_headline[start],
+    )
+
+
+def _case(word: str) -> int:
+    if word.islower() or word.partition("-")[0] in _PREFIXES:
+        return _LONG_LOWER if len(word) > 4 else _LOWER
+    return _CAPITAL if word != word.lower() else 0
+
+
+def _in_headline(view: View, case: np.ndarray) -> Flags:
+    """Whether a token's sentence is in capitals or in title case."""
+    sentence, count = view.tokens.sentence, len(view.sentences.document)
+    by_case = np.bincount(sentence * 4 + case, minlength=4 * count).reshape(count, 4)
+    _, lower, capital, long_lower = by_case.T
+    return ((long_lower == 0) & (capital > 2 * lower + 2))[sentence]
+
+
+def _name_words(view: View, case: np.ndarray, in_headline: Flags) -> Flags:
+    tokens = view.tokens
+    lower, is_capital = tokens.lower, case == _CAPITAL
+    is_proper = tokens.tag.isin({"NNP", "NNPS"})
+    may_be = is_capital & (is_proper | tokens.tag.isin(_OPEN_TAGS))
+    may_be &= ~lower.isin(_DAYS) & ~following(lower.equals("$"))
+    is_date = ~tokens.relation.isin({"nsubj", "flat"}) & ~preceding(lower.isin(lists.TITLES))
+    may_be &= ~(lower.isin(_MONTHS_OR_NAMES) & (is_date | following(tokens.tag.equals("CD"))))
+
+    # Where any word would have a capital, the rest of the document says whether it is a name.
+    is_first = tokens.starts_sentence | preceding(lower.isin(_BEFORE_A_CLAUSE))
+    is_sure = may_be & ~in_headline & ~is_first
+    word = tokens.document.astype(np.int64) * len(lower.values) + lower.codes
+    is_seen = np.zeros(len(word), np.bool_)
+    doubtful = np.flatnonzero(may_be & ~is_sure)
+    is_seen[doubtful] = np.isin(word[doubtful], word[is_sure | (may_be & is_proper & ~in_headline)])
+    is_common = lower.isin(common_words())
+    leads = following(is_sure & is_proper)
+    first = is_proper | (is_seen & (~is_common | leads)) | (~is_common & leads)
+    headline = (is_seen & (is_proper | ~is_common)) | (is_proper & ~is_common)
+    return is_sure | (may_be & np.where(in_headline, headline, first))
+
+
+def _with_links(view: View, is_word: Flags) -> Flags:
+    """Adds what holds the words of one name together, as in "Ban Ki-moon" and "G-7"."""
+    tokens = view.tokens
+    lower, glued = tokens.lower, ~tokens.follows_space & ~tokens.starts_sentence
+    is_hyphen = lower.equals("-") & glued & following(glued)
+    is_particle = lower.isin(lists.PARTICLES) & ~is_word
+    is_word = is_word | (is_particle & following(is_hyphen & following(is_word)))
+    is_number = tokens.tag.equals("CD")
+    is_word |= is_number & following(glued & is_word)  # 3M
+    is_tail = is_number | ~(lower.isin(common_words()) | tokens.tag.isin(_NOT_A_SYLLABLE))
+    is_tail |= lower.isin({"elect", "designate", "moon", "un", "il", "in", "sun", "won", "young"})
+    is_word |= is_tail & preceding(is_hyphen & preceding(is_word))
+    is_link = is_hyphen | lower.equals("&") | (is_particle & ~lower.isin({"do", "ten"}))
+    is_link |= lower.equals("do") & ~tokens.tag.isin({"VB", "VBP"})
+    after, before = preceding(is_word), following(is_word)
+    pair = is_particle & after & following(is_particle & before)  # de la, van der
+    return is_word | (is_link & after & before) | pair | preceding(pair)
+
+
+def _heads(view: View, start: Ints, end: Ints) -> Ints:
+    """Of a name's tokens whose head is outside it, the last that is not a mere modifier."""
+    if not len(start):
+        return start
+    first, token = ranges(start, end)
+    head, size = view.tokens.head[token], end - start
+    is_outer = (head < np.repeat(start, size)) | (head >= np.repeat(end, size))
+    is_minor = view.tokens.relation.isin({"compound", "amod", "punct", "case", "cc", "flat"})[token]
+    rank = (2 * is_outer + ~is_minor).astype(np.int64) << 32 | token
+    return np.maximum.reduceat(rank, first[:-1]).astype(np.int32)

@@ -1,0 +1,193 @@
+"""The phrases that may refer to an entity, and those that grammar alone ties to a name."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from brutus.core.arrays import Flags, Ints, ranges
+from brutus.discourse import wordlists as lists
+from brutus.discourse.names.classifier import NOUN_TYPES, ORGANIZATION, OTHER, PERSON, PLACE
+from brutus.discourse.names.entities import FEMALE, MALE, NOUN_GENDERS, Entities
+from brutus.discourse.names.finding import Names
+from brutus.discourse.view import View
+from brutus.discourse.wordlists import GAZETTEER
+
+# A mention's category. The first four are names, and the next four nouns, in the order of TYPES.
+NOUN = 4
+AGENTS, THINGS, HE, IT, THEY, FIRST_SINGULAR, FIRST_PLURAL = range(8, 15)
+
+_MALE_PRONOUNS, _FEMALE_PRONOUNS = ("he", "him", "his", "himself"), ("she", "her", "herself")
+_PRONOUNS = {
+    word: category
+    for category, words in {
+        HE: _MALE_PRONOUNS + _FEMALE_PRONOUNS,
+        IT: ("it", "its", "itself"),
+        THEY: ("they", "them", "their", "themselves"),
+        FIRST_SINGULAR: ("i", "me", "my", "myself"),
+        FIRST_PLURAL: ("we", "us", "our", "ourselves"),
+    }.items()
+    for word in words
+}
+_GENDERS = (
+    NOUN_GENDERS | dict.fromkeys(_MALE_PRONOUNS, MALE) | dict.fromkeys(_FEMALE_PRONOUNS, FEMALE)
+)
+_MODIFYING = frozenset({"compound", "amod", "flat", "nummod", "nmod:desc", "fixed", "punct"})
+_NAMING = frozenset({"named", "called", "dubbed", "as"})
+_PLACES_OF = (lists.CITY_NOUNS | lists.REGION_NOUNS | lists.COUNTRY_NOUNS) - {
+    *("capital", "suburb", "area", "region", "territory", "homeland"),
+}
+_LABELS = {
+    ORGANIZATION: lists.MEDIA_NOUNS - {"website", "site", "publication", "station"}
+    | {"agency", "party", "network", "group", "movement", "band", "union", "airline", "company"},
+    PLACE: lists.CITY_NOUNS - {"capital", "suburb", "resort"} | lists.REGION_NOUNS - {"area"},
+}
+_MIDDLES = frozenset({"news", "tribal", "militant", "rebel", "political", "television", "daily"})
+_INSIDE_A_TITLE = _MODIFYING | {"nmod", "case", "det", "conj", "cc", "appos", "nmod:poss"}
+_FARTHEST_TITLE = 14  # tokens between a title's head and the name
+
+
+class Mentions(NamedTuple):
+    """A row per token, which is a mention's head unless its category is -1."""
+
+    category: Ints
+    entity: Ints  # -1 if none is known; a name's other tokens have it too
+    gender: Ints
+    apposed: Ints  # for a noun, the head of the name that it is tied to
+    is_title: Flags  # a noun that is tied to the name beside it, and no mention of its own
+
+
+def find_mentions(view: View, names: Names, entities: Entities) -> Mentions:
+    tokens = view.tokens
+    entity = np.full(len(tokens.head), -1, np.int32)
+    entity[ranges(names.start, names.end)[1]] = np.repeat(entities.of_name, names.end - names.start)
+    is_free = entity < 0
+    noun_type = tokens.lower.lookup(NOUN_TYPES, OTHER)
+    is_singular = is_free & tokens.tag.isin({"NN", "NNP"})
+    is_singular |= is_free & (noun_type == PERSON) & tokens.relation.isin({"nsubj", "nsubj:pass"})
+    is_plural = is_free & tokens.tag.isin({"NNS", "NNPS"}) & ~is_singular
+    stands = ~tokens.relation.isin(_MODIFYING)
+
+    category = np.full(len(entity), -1, np.int32)
+    category[is_singular & stands] = NOUN + noun_type[is_singular & stands]
+    category[is_plural & stands] = THINGS
+    are_agents = tokens.lemma.lookup(NOUN_TYPES, OTHER) != OTHER
+    category[is_plural & stands & (are_agents | tokens.lower.isin({"people", "police"}))] = AGENTS
+    is_pronoun = is_free & tokens.tag.isin({"PRP", "PRP$"})
+    category[is_pronoun] = tokens.lower.lookup(_PRONOUNS, -1)[is_pronoun]
+    category[names.head] = entities.type[entities.of_name]
+
+    gender = tokens.lower.lookup(_GENDERS)
+    apposed, is_title = np.full(len(entity), -1, np.int32), np.zeros(len(entity), np.bool_)
+    finder = _Appositives(view, np.where(is_singular, noun_type, -1))
+    rows = zip(
+        *(column.tolist() for column in (names.start, names.end, names.head, entities.of_name)),
+        names.key,
+        strict=True,
+    )
+    kinds = entities.type.tolist()
+    for start, end, head, own, key in rows:
+        for noun, beside in finder.of(start, end, head, kinds[own], GAZETTEER.get(key)):
+            if apposed[noun] < 0:
+                apposed[noun], entity[noun], is_title[noun] = head, own, beside
+                if gender[noun] and not entities.gender[own]:
+                    entities.gender[own] = gender[noun]
+    gender[names.head] = entities.gender[entities.of_name]
+    return Mentions(category, entity, gender, apposed, is_title)
+
+
+class _Appositives:
+    def __init__(self, view: View, noun_type: Ints) -> None:
+        tokens = view.tokens
+        # Views give plain ints, several times faster than indexing an array does.
+        self._noun_type, self._head = noun_type.data, tokens.head.data
+        self._word, self._relation = [*tokens.lower.tolist(), "", ""], tokens.relation.tolist()
+        self._starts_sentence = tokens.starts_sentence.data
+        self._appositive = view.dependent({"appos"}).data
+        self._determiner = view.dependent({"det"}).data
+
+    def of(
+        self, start: int, end: int, head: int, kind: int, listed: str | None
+    ) -> list[tuple[int, bool]]:
+        """The singular nouns that mean a name, and whether each is in one phrase with it."""
+        found = []
+        relation, governor = self._relation[head], self._head[head]
+        if not self._starts_sentence[start]:
+            before = self._word[start - 1]
+            if self._noun_type[start - 1] >= 0 or before.rstrip(".") in lists.HONORIFICS:
+                noun = self._title(start, head, kind)
+                found += [(noun, True)] if noun >= 0 else []
+            elif before == "of":
+                noun = start - 2
+                is_own = self._word[noun] in _PLACES_OF and self._noun_type[noun] >= 0
+                if is_own and kind != PERSON and (listed != "countries" or self._is_state(noun)):
+                    found += [(noun, True)] if kind == PLACE or not listed else []
+            elif relation == "appos" or (before in _NAMING and relation != "nsubj"):
+                noun = self._introducer(start, head, kind, before)
+                found += [(noun, False)] if noun >= 0 else []
+            elif kind == PERSON and (before == "," or before[0].isalpha()):
+                noun = self._title(start, head, kind)
+                found += [(noun, before != ",")] if noun >= 0 else []
+        after = self._appositive[head]
+        if after >= end and self._fits(after, kind):
+            found.append((after, False))
+        if relation == "compound" and end <= governor <= end + 1 and listed != "countries":
+            is_label = self._word[governor] in _LABELS.get(kind, ())
+            is_other = self._word[self._determiner[governor]] in ("a", "an", "another")
+            if is_label and not is_other and (governor == end or self._word[end] in _MIDDLES):
+                found.append((governor, True))
+        return found
+
+    def _is_state(self, noun: int) -> bool:
+        return self._word[noun] in lists.COUNTRY_NOUNS or self._word[noun] in ("state", "island")
+
+    def _fits(self, noun: int, kind: int) -> bool:
+        """A noun of no known type may be any name's."""
+        own = self._noun_type[noun]
+        is_date = self._word[noun].endswith("day")
+        return own == kind or (own == OTHER and not is_date) or (own >= 0 and kind == OTHER)
+
+    def _title(self, start: int, head: int, kind: int) -> int:
+        """The head of "spokesman" or "the governor of Ohio," before a name."""
+        token = start - 1
+        while self._word[token] in (",", ")") or self._word[token].rstrip(".") in lists.HONORIFICS:
+            token -= 1
+        relation, governor = self._relation[head], self._head[head]
+        if token == start - 1 and self._noun_type[token] >= 0:
+            is_linked = governor == token or self._head[token] == head
+            is_clause = relation == "nsubj" and not is_linked and self._relation[token] == "obl"
+            if self._noun_type[token] == kind and not is_clause and relation != "compound":
+                return token
+            if is_linked and relation != "compound" and self._fits(token, kind) and kind != PLACE:
+                return token
+        if kind != PERSON or relation == "conj":
+            return -1
+        is_argument = relation not in ("appos", "flat", "nmod", "dep", "compound", "list")
+        while token >= max(start - _FARTHEST_TITLE, 0) and token < start:
+            if self._noun_type[token] == PERSON:
+                above = self._head[token]
+                is_fellow = above in (head, governor) and self._relation[token].startswith(
+                    ("nsubj", "nmod:desc", "compound")
+                )
+                return token if is_fellow or not is_argument else -1
+            if self._relation[token] not in _INSIDE_A_TITLE:
+                break
+            token = self._head[token] if self._head[token] < token else token - 1
+        return -1
+
+    def _introducer(self, start: int, head: int, kind: int, before: str) -> int:
+        """The noun of "a subsidiary, Acme" or "a town known as Acme"."""
+        noun = self._head[head]
+        if before in _NAMING:
+            verb = start - 1 - (before == "as")
+            is_naming = before != "as" or self._word[verb] in ("known", "identified", "named")
+            if not is_naming or self._relation[verb] != "acl":
+                return -1
+            noun = self._head[verb]
+        if 0 <= noun < start and self._noun_type[noun] == kind:
+            return noun
+        if kind == PERSON and (title := self._title(start, head, kind)) >= 0:
+            return title
+        above = self._head[noun] if noun >= 0 and self._relation[noun] == "nmod" else -1
+        if 0 <= above < start and self._noun_type[above] == kind != OTHER:
+            return above
+        return noun if 0 <= noun < start and kind != PLACE and self._fits(noun, kind) else -1
