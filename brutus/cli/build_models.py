@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from brutus.cli.training_flags import require_train_extra
+from brutus.core.errors import SettingsError
 from brutus.core.settings.loading import load_settings
 from brutus.core.settings.parsing import NewsSettings
 
@@ -14,31 +15,27 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--work", type=Path, required=True, metavar="DIR", help="where stages leave their results")
     add("--output", type=Path, metavar="DIR", help="where the models go (default: the package)")
     add("--only", choices=["ccg", "news"], help="build one of the two")
-    add("--config", metavar="FILE", help="a YAML file of settings for the stages of `news`")
-    add(
-        "--held-out",
-        action="append",
-        default=[],
-        metavar="GOLD",
-        help="a set that you score on, beside EWT's: frame examples taken from it are left out",
-    )
+    add("--config", metavar="FILE", help="a YAML file of settings for the stages")
+    add("--until", metavar="STAGE", help="stop after this stage, such as `teacher`")
 
 
 def run(arguments: Namespace) -> int:
+    settings = load_settings(NewsSettings, arguments.config, {})
+    require_train_extra()
     from brutus.model.folder import BUNDLED
-    from brutus.training.recipes.ccg import build_ccg_model
+    from brutus.training.recipes.news import Recipe
     from brutus.training.recipes.open_corpora import OpenCorpora
 
-    settings = load_settings(NewsSettings, arguments.config, {})
+    recipe = Recipe(OpenCorpora(arguments.data.resolve(), arguments.work.resolve()), settings)
+    if arguments.until:
+        if arguments.until not in recipe.stages:
+            raise SettingsError(f"--until takes one of these stages: {', '.join(recipe.stages)}")
+        print(f"The stage is in {recipe.stages[arguments.until].folder()}")
+        return 0
     output = arguments.output or BUNDLED
-    corpora = OpenCorpora(arguments.data, arguments.work)
-    if arguments.only != "news":
-        treebanks = [corpora.treebank(name) for name in ("ewt-train", "masc", "wordless")]
-        build_ccg_model(treebanks, corpora.frames, str(output / "ccg"))
     if arguments.only != "ccg":
-        require_train_extra()
-        from brutus.training.recipes.news import NewsRecipe
-
-        NewsRecipe(corpora, settings, arguments.held_out).build(output / "news")
+        recipe.write_news(output / "news")
+    if arguments.only != "news":
+        recipe.write_ccg(output / "ccg")
     print(f"The models are in {output}")
     return 0

@@ -19,7 +19,7 @@ class Argument:
 
 @dataclass(frozen=True, slots=True)
 class Proposition:
-    """A predicate's position, its roleset such as `rise.01`, and its arguments from left to right."""
+    """A predicate's position, its roleset such as `rise.01`, and its arguments in order."""
 
     verb: int
     roleset: str

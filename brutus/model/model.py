@@ -31,6 +31,7 @@ class Description(msgspec.Struct, frozen=True):
     calibration: Calibration = Calibration()
     data: tuple[str, ...] = ()  # what it was trained on
     scores: dict[str, float] = {}
+    provenance: dict[str, object] = {}  # the record of each stage of the recipe that built it
 
 
 @dataclass(frozen=True, eq=False)

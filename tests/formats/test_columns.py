@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from brutus.core.errors import InputError
 from brutus.core.propositions import Argument, Proposition
 from brutus.core.sentences import DependencyTree, Sentence
+from brutus.formats.output.conll05 import props_lines
 from brutus.formats.parses.conll import format_conllu, read_conll
 from brutus.formats.propbank.gold_conll import format_gold_conll, read_gold_conll
-from brutus.formats.propbank.props import format_props, read_props
+from brutus.formats.propbank.props import read_props
 
 GOLD = """\
 d 4 0 Talks  NNS (TOP(S(NP*) talk  talk.01     (V*) (ARG1-DSP*)    *    (ARG1*)
@@ -115,7 +116,7 @@ def propositions(draw, length):
 @given(st.lists(propositions(7), unique_by=lambda proposition: proposition.verb))
 def test_roles_read_back(drawn):
     verbs = tuple(sorted(drawn, key=lambda proposition: proposition.verb))
-    assert read(read_props, format_props(7, [("go", verb) for verb in drawn])) == [verbs]
+    assert read(read_props, "".join(props_lines(7, [("go", v) for v in drawn]))) == [verbs]
     sentence = Sentence(("",) * 7, ("VB",) * 7, propositions=verbs, id="d.1")
     assert read(read_gold_conll, format_gold_conll(sentence)) == [sentence]
 

@@ -1,6 +1,4 @@
-import shutil
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 import pytest
@@ -8,116 +6,128 @@ import pytest
 torch = pytest.importorskip("torch", reason="needs the train extra")
 transformers = pytest.importorskip("transformers", reason="needs the train extra")
 
+import onnxruntime  # noqa: E402
+from msgspec.structs import replace as changed  # noqa: E402
 
 import brutus  # noqa: E402
 from brutus.cli.main import main  # noqa: E402
 from brutus.core.errors import SettingsError  # noqa: E402
 from brutus.core.settings.parsing import ParserSettings, StudentSettings  # noqa: E402
 from brutus.formats.parses.auto import write_auto  # noqa: E402
-from brutus.labeling.labeler import label_sentences  # noqa: E402
-from brutus.model.folder import BUNDLED, load_model  # noqa: E402
+from brutus.model.folder import BUNDLED  # noqa: E402
 from brutus.parser.inputs import PieceReader  # noqa: E402
-from brutus.parser.parser import Parser  # noqa: E402
 from brutus.training.network import loop  # noqa: E402
 from brutus.training.network.checkpoints import read_checkpoint  # noqa: E402
-from brutus.training.network.distillation import Course, Teacher  # noqa: E402
+from brutus.training.network.data.datasets import Dataset  # noqa: E402
+from brutus.training.network.data.examples import example_of  # noqa: E402
+from brutus.training.network.data.targets import collect_vocabulary  # noqa: E402
 from brutus.training.network.encoder import PieceEncoder  # noqa: E402
-from brutus.training.network.export import export_parser  # noqa: E402
-from brutus.training.network.supervision import train_network  # noqa: E402
-from brutus.training.network.targets import Lesson  # noqa: E402
+from brutus.training.network.network import Network  # noqa: E402
+from brutus.training.network.pretrained import Pretrained  # noqa: E402
+from brutus.training.network.pruning import pruned, shrinking_shapes  # noqa: E402
+from brutus.training.network.restoring import restore_network  # noqa: E402
+from brutus.training.network.supervision import train_on_gold  # noqa: E402
 
-SENTENCES = [
-    tuple(f"{agent} {verb} {patient} .".split())
-    for agent, verb, patient in product(
-        ["Crews", "Police", "The army", "Officials said the council", "Farmers"],
-        ["closed", "opened", "built", "destroyed"],
-        ["roads", "the bridge", "two old schools"],
-    )
-]
-QUICK = {"batch_words": 100, "encoder_rate": 0.005, "head_rate": 0.01}
-
-
-@pytest.fixture(scope="module")
-def tiny_bert(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("bert")
-    torch.manual_seed(0)
-    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
-    config = transformers.BertConfig(num_hidden_layers=2, **sizes)
-    transformers.BertModel(config).save_pretrained(folder)
-    shutil.copy(BUNDLED / "news/parser/tokenizer.json", folder)
-    return folder
-
-
-@pytest.fixture(scope="module")
-def taught():
-    """A treebank that the bundled model labelled."""
-    model = load_model("news")
-    parsed, evidence = zip(*Parser(model.parser_folder).parse(SENTENCES), strict=True)
-    labelled = zip(
-        parsed, label_sentences(model, parsed, None, evidence).propositions(), strict=True
-    )
-    return [replace(s, propositions=own, id=f"own.{n}") for n, (s, own) in enumerate(labelled, 1)]
+WORDS = [["crews", "shut", "the", "roads"]]
 
 
 def test_the_encoder_starts_as_the_pretrained_one(tiny_bert):
-    rows = PieceReader(tiny_bert / "tokenizer.json").rows([["crews", "shut", "the", "roads"]])
-    rows = torch.from_numpy(rows)
+    rows = torch.from_numpy(PieceReader(tiny_bert / "tokenizer.json").rows(WORDS))
     ours = PieceEncoder(ParserSettings(encoder=str(tiny_bert))).eval()(rows)
     theirs = transformers.BertModel.from_pretrained(tiny_bert)(rows[:, :, 0]).last_hidden_state
     assert torch.allclose(ours, theirs, atol=1e-5)
 
 
-def test_an_int8_student_parses_as_its_teacher_from_text_alone(tiny_bert, taught, tmp_path):
-    teacher, student = tmp_path / "teacher.pt", tmp_path / "student.pt"
-    settings = ParserSettings(encoder=str(tiny_bert), epochs=20, **QUICK)
-    train_network(list(map(Lesson, taught)), settings, teacher)
-    shown = np.ones(len(SENTENCES), np.int32)
-    shown[5] = 0
-    settings = StudentSettings(encoder=str(tiny_bert), feed_forward=48, epochs=20, **QUICK)
-    Teacher(teacher, SENTENCES, settings.encoder).teach(Course(shown), settings, student)
-    export_parser(student, taught, tmp_path / "parser")
-
-    [(sentence, evidence)] = Parser(tmp_path / "parser").parse([SENTENCES[5]])
-    assert sentence == replace(taught[5], propositions=None, id=sentence.id)
-    [tags] = evidence.heads.role_tags([evidence], [np.array([1])])
-    roles = [evidence.heads.roles[(tag - 1) // 2] for tag in tags.argmax(1) if tag]
-    assert roles == ["ARG0", "ARG1", "ARG1", "ARG1"]
-
-
 def test_an_interrupted_run_ends_with_the_weights_of_an_unbroken_one(
-    tiny_bert, taught, tmp_path, monkeypatch
+    tiny_bert, toy_treebank, tmp_path, monkeypatch
 ):
-    lessons = list(map(Lesson, taught))
-    settings = ParserSettings(encoder=str(tiny_bert), epochs=1, batch_words=100)
-    train_network(lessons, settings, tmp_path / "unbroken.pt")
+    examples = list(map(example_of, toy_treebank[::2]))
+    settings = ParserSettings(encoder=str(tiny_bert), epochs=2, batch_words=100)
+
+    def run(name, data="toy"):
+        torch.manual_seed(0)
+        network = Network(collect_vocabulary(examples, {}), settings)
+        train_on_gold(network, settings, [Dataset(examples)], data=data, checkpoint=tmp_path / name)
+        return read_checkpoint(tmp_path / name)["weights"]
 
     def save_then_stop(path, save=loop.save_checkpoint, **contents):
         save(path, **contents)
-        if contents["step"] == 2:
+        if contents["position"][:2] == (1, 1):
             raise KeyboardInterrupt
 
+    unbroken = run("unbroken.pt")
     monkeypatch.setattr(loop, "SECONDS_BETWEEN_CHECKPOINTS", -1)
     monkeypatch.setattr(loop, "save_checkpoint", save_then_stop)
     with pytest.raises(KeyboardInterrupt):
-        train_network(lessons, settings, tmp_path / "broken.pt")
-    train_network(lessons, settings, tmp_path / "broken.pt")
-    unbroken, broken = (read_checkpoint(tmp_path / f"{n}.pt") for n in ("unbroken", "broken"))
-    torch.testing.assert_close(broken["weights"], unbroken["weights"])
-
+        run("broken.pt")
+    torch.testing.assert_close(run("broken.pt"), unbroken)
     with pytest.raises(SettingsError, match="other data"):
-        train_network(lessons[1:], settings, tmp_path / "broken.pt")
+        run("broken.pt", data="another")
 
 
-def test_derivations_alone_train_a_model_that_labels_raw_text(tiny_bert, taught, tmp_path):
-    treebank = "".join(write_auto(replace(sentence, tree=None)) for sentence in taught)
-    (tmp_path / "own.auto").write_text(treebank)
-    (tmp_path / "quick.yaml").write_text("batch_words: 100\nencoder_rate: 0.005\nhead_rate: 0.01")
-    flags = {"input": "own.auto", "output": "model", "config": "quick.yaml", "encoder": tiny_bert}
-    paths = [f"--{flag}={tmp_path / name}" for flag, name in flags.items()]
-    assert main(["train-parser", *paths, "--epochs=20"]) == 0
+def test_pruning_removes_the_heads_and_units_that_do_nothing(tiny_bert, toy_treebank):
+    settings = StudentSettings(encoder=str(tiny_bert), layers=2, heads=2, feed_forward=32)
+    full, small = shrinking_shapes(settings, 1)
+    assert (full.width, full.heads, full.feed_forward, small.width) == (64, 4, 96, 64)
+    network = Network(collect_vocabulary(map(example_of, toy_treebank), {}), full)
+    network.encoder.load_pretrained(Pretrained(str(tiny_bert)))
+    with torch.no_grad():
+        for layer in network.encoder.layers:
+            layer.mix.weight[:, :16] = layer.mix.weight[:, 32:48] = 0
+            layer.narrow.weight[:, 10:74] = 0
+    inputs = torch.tensor(PieceReader(tiny_bert / "tokenizer.json").spellings(WORDS))
 
-    [sentence] = brutus.load(tmp_path / "model").label("The army opened the bridge.")
+    def losses():
+        yield network(inputs).supertags.square().sum()
+
+    torch.testing.assert_close(pruned(network, small, losses())(inputs), network(inputs))
+    narrow = pruned(network, changed(small, width=32), losses())
+    assert narrow.encoder(inputs).shape == (1, 6, 32)
+
+
+def test_the_bundled_parser_reads_back_as_a_network_with_its_scores():
+    folder = BUNDLED / "news/parser"
+    network, _ = restore_network(folder)
+    spellings = PieceReader(folder / "tokenizer.json").spellings(WORDS)
+    with torch.no_grad():
+        ours = network(torch.tensor(spellings))
+        vectors = ours.role_vectors
+        roles = network.roles(vectors, vectors[:, 1], torch.tensor([1])).softmax(2)
+    heads = ["supertags", "verbs", "spans", "arcs", "senses", "role_vectors"]
+    encoder = onnxruntime.InferenceSession(folder / "encoder.onnx")
+    for head, theirs in zip(heads, encoder.run(heads, {"spellings": spellings}), strict=True):
+        assert np.corrcoef(getattr(ours, head).ravel(), theirs.ravel())[0, 1] > 0.995, head
+    tagger = onnxruntime.InferenceSession(folder / "roles.onnx")
+    [theirs] = tagger.run(None, {"role_vectors": vectors.numpy(), "verbs": np.array([1])})
+    np.testing.assert_allclose(roles, theirs, atol=1e-4)
+
+
+def train_parser(folder, treebank, config, *flags):
+    (folder / "own.auto").write_text("".join(write_auto(replace(s, tree=None)) for s in treebank))
+    (folder / "quick.yaml").write_text(config)
+    paths = {"input": "own.auto", "output": "model", "config": "quick.yaml"}
+    return main(["train-parser", *(f"--{k}={folder / name}" for k, name in paths.items()), *flags])
+
+
+def roles_of(model, text):
+    [sentence] = brutus.load(model).label(text)
     [proposition] = sentence.propositions
-    assert proposition.roleset == "open.01"
-    roles = {argument.role: argument.text for argument in proposition.arguments}
-    assert roles == {"ARG0": "The army", "ARG1": "the bridge"}
+    return proposition.roleset, {argument.role: argument.text for argument in proposition.arguments}
+
+
+def test_derivations_alone_train_a_model_that_labels_raw_text(tiny_bert, toy_treebank, tmp_path):
+    config = "batch_words: 100\nencoder_rate: 0.003\nhead_rate: 0.01\nepochs: 12"
+    assert train_parser(tmp_path, toy_treebank, config, f"--encoder={tiny_bert}") == 0
+    assert roles_of(tmp_path / "model", "The army opened the bridge.") == (
+        "open.01",
+        {"ARG0": "The army", "ARG1": "the bridge"},
+    )
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [(["--from=ccg"], "has no parser"), (["--from=news", "--encoder=x"], "leave out `encoder`")],
+)
+def test_fine_tuning_refuses_what_it_cannot_do(toy_treebank, tmp_path, capsys, flags, message):
+    assert train_parser(tmp_path, toy_treebank, "", *flags) != 0
+    assert message in capsys.readouterr().err

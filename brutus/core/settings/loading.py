@@ -29,5 +29,5 @@ def load_settings(group: type[Group], config: str | None, flags: Mapping[str, ob
     try:
         return msgspec.convert(keys | given, group)
     except msgspec.ValidationError as error:
-        known = ", ".join(group.__struct_fields__)
+        known = ", ".join(group.__struct_encode_fields__)
         raise SettingsError(f"{config or 'settings'}: {error}. The keys are: {known}") from error

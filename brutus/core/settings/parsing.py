@@ -1,8 +1,8 @@
 """How the parser's network is trained."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from brutus.core.settings.fitting import Count, FitSettings
 from brutus.core.settings.loading import Settings
@@ -12,19 +12,36 @@ Share = Annotated[float, Meta(ge=0, lt=1)]
 Size = Annotated[int, Meta(ge=0)]
 
 
+# What may differ between two runs that train one network.
+RUN_SETTINGS = (
+    "epochs",
+    "batch_words",
+    "encoder_rate",
+    "rate_decay",
+    "head_rate",
+    "dropout",
+    "seed",
+)
+
+
 class NetworkSettings(Settings, frozen=True):
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"  # a BERT or RoBERTa, by name or folder
     layers: Count | None = None  # keep only the encoder's first layers
     epochs: Positive = 10
     batch_words: Count = 600
     encoder_rate: Positive = 2.5e-4
+    rate_decay: Positive = 1.0  # a layer's rate, as a share of that of the layer above
     head_rate: Positive = 2e-3
     dropout: Share = 0.1
+    pair_width: Count = 96  # of the vectors that score spans and arcs
+    role_width: Count = 128  # of the role tagger
+    role_layers: Count = 1  # of its BiLSTM
     seed: int = 0
 
 
 class ParserSettings(NetworkSettings, frozen=True):
     frozen_layers: Size = 0  # first layers left as they are, for speed
+    piece_layers: Count = 1  # first layers that see word pieces; the rest see words
 
 
 class TrainParserSettings(ParserSettings, frozen=True, kw_only=True):
@@ -34,27 +51,65 @@ class TrainParserSettings(ParserSettings, frozen=True, kw_only=True):
     dependencies: str | None = None
     frames: str | None = None
     work: str | None = None  # for checkpoints; by default beside a local output
+    parent: str | None = field(default=None, name="from")  # a model whose parser is fine-tuned
+    predicates: Literal["verbs", "all"] = "verbs"  # the kinds that the treebank marks everywhere
     folds: Annotated[int, Meta(ge=2)] = 2
     fitting: FitSettings = FitSettings()
     overwrite: bool = False
 
 
-class TeacherSettings(ParserSettings, frozen=True):
-    encoder: str = "FacebookAI/roberta-base"
-    layers: Count | None = 9
-    frozen_layers: Size = 3
-    epochs: Positive = 1
-    batch_words: Count = 400
+class FineTuneSettings(TrainParserSettings, frozen=True, kw_only=True):
+    """The defaults under `from`, which fixes the network's shape."""
+
+    epochs: Positive = 5
     encoder_rate: Positive = 1e-4
-    head_rate: Positive = 1.5e-3
-    dropout: Share = 0.05
+    head_rate: Positive = 4e-4
+
+
+class TeacherSettings(ParserSettings, frozen=True):
+    encoder: str = "FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b"
+    frozen_layers: Size = 2
+    piece_layers: Count = 4
+    batch_words: Count = 1000
+    encoder_rate: Positive = 1e-4
+    rate_decay: Positive = 0.9
+    head_rate: Positive = 1.2e-3
+    pair_width: Count = 192
+    role_width: Count = 256
+    role_layers: Count = 2
+
+
+class Passes(Settings, frozen=True):
+    """How often the teacher sees each corpus, over all its epochs."""
+
+    ewt: Size = 10
+    masc: Size = 6
+    frame_examples: Size = 4
+    qanom: Size = 2
+    masc_entities: Size = 2
+    wikigold: Size = 5
+    wsj: Size = 3  # this and the rest are skeletons, with other words in each pass
+    broadcast: Size = 1
+    xinhua: Size = 1
+    lorelei: Size = 2
+    bolt: Size = 1
 
 
 class StudentSettings(NetworkSettings, frozen=True):
-    feed_forward: Count = 768  # how many of each layer's feed-forward units are kept
-    epochs: Positive = 3
-    batch_words: Count = 700
-    encoder_rate: Positive = 2.6e-4
+    """The shape is what pruning leaves of the pretrained encoder's."""
+
+    encoder: str = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+    layers: Count = 6
+    width: Count = 256
+    heads: Count = 6
+    head_width: Count = 32  # follows the pretrained encoder
+    feed_forward: Count = 640
+    activation: Literal["relu", "gelu"] = "relu"
+    pair_width: Count = 64
+    role_width: Count = 96
+    epochs: Positive = 16
+    batch_words: Count = 1500
+    encoder_rate: Positive = 4e-4
     head_rate: Positive = 1e-3
     dropout: Share = 0.0
 
@@ -62,7 +117,11 @@ class StudentSettings(NetworkSettings, frozen=True):
 class NewsSettings(Settings, frozen=True):
     """The stages of the `news` model, sized for two cores."""
 
+    passes: Passes = Passes()
     teacher: TeacherSettings = TeacherSettings()
+    shards: Count = 32  # of the text that the teacher labels; memory grows with a shard's size
     student: StudentSettings = StudentSettings()
-    final_epochs: Positive = 0.6
+    pruning_steps: Count = 4
+    pruning_epochs: Positive = 0.3  # before each step
+    final_epochs: Positive = 2
     fitting: FitSettings = FitSettings()

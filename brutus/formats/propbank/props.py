@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from brutus.core.errors import InputError
 from brutus.core.propositions import Argument, Proposition
-from brutus.formats.parses.columns import RowError, format_brackets, read_blocks, read_brackets
+from brutus.formats.parses.columns import RowError, read_blocks, read_brackets
 
 
 def read_props(lines: Iterable[str], source: str) -> Iterator[tuple[Proposition, ...] | InputError]:
@@ -15,18 +15,6 @@ def read_props(lines: Iterable[str], source: str) -> Iterator[tuple[Proposition,
             yield _propositions([text.split() for text in block])
         except RowError as error:
             yield InputError(source, line + error.row, str(error))
-
-
-def format_props(length: int, verbs: Iterable[tuple[str, Proposition]]) -> str:
-    """The rows of a sentence of `length` words, given each verb's lemma, and a blank line."""
-    lemmas = ["-"] * length
-    columns = []
-    for lemma, proposition in sorted(verbs, key=lambda pair: pair[1].verb):
-        verb = proposition.verb
-        lemmas[verb] = "_".join(lemma.split()) if lemma.strip("- ") else "_"
-        spans = [Argument(short_role(a.role), a.start, a.end) for a in proposition.arguments]
-        columns.append(format_brackets([Argument("V", verb, verb + 1), *spans], length))
-    return "".join("\t".join(row) + "\n" for row in zip(lemmas, *columns, strict=True)) + "\n"
 
 
 def short_role(role: str) -> str:

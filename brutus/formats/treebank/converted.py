@@ -5,7 +5,7 @@ original propositions, `.auto` the derivations of those that converted, and `.co
 dependencies. Sentences keep their order, and are matched by id.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from brutus import storage
 from brutus.core.documents import NoParse
 from brutus.core.errors import InputError
 from brutus.core.sentences import Sentence
+from brutus.formats.files import companions, read_lines, suffix_of
 from brutus.formats.parses.alignment import spelling
 from brutus.formats.parses.auto import read_auto, write_auto
 from brutus.formats.parses.companions import ViewFile, dependency_view, tree_view
@@ -23,7 +24,7 @@ from brutus.formats.propbank.gold_conll import (
     read_gold_conll,
     without_auxiliaries,
 )
-from brutus.formats.treebank.files import list_with_suffix, or_raise, read_lines, stem_of, suffix_of
+from brutus.formats.treebank.files import list_with_suffix, or_raise
 from brutus.formats.treebank.job_folder import read_manifest
 from brutus.formats.treebank.joining import DEPENDENCY_SUFFIXES, SKELETON_SUFFIXES, TREE_SUFFIXES
 from brutus.storage import File
@@ -59,8 +60,10 @@ def list_parts(uri: str, trees: str | None = None, dependencies: str | None = No
     """The parts of the treebanks under `uri`. A glob of `.auto` files brings their other views."""
     manifest_of = cache(lambda folder: read_manifest(folder, "converted treebank"))
     files = list_with_suffix(uri, AUTO, *SKELETON_SUFFIXES)
-    trees_of = _companions(trees, TREE_SUFFIXES, lone=len(files) == 1)
-    dependencies_of = _companions(dependencies, DEPENDENCY_SUFFIXES, lone=len(files) == 1)
+    trees_of, dependencies_of = (
+        companions(list_with_suffix(view, *suffixes) if view else [], inputs=len(files))
+        for view, suffixes in ((trees, TREE_SUFFIXES), (dependencies, DEPENDENCY_SUFFIXES))
+    )
     parts: dict[str, Part] = {}
     for file in files:
         folder, _, name = file.uri.rpartition("/")
@@ -68,7 +71,7 @@ def list_parts(uri: str, trees: str | None = None, dependencies: str | None = No
         if (manifest := manifest_of(folder)) and name in manifest.parts:
             siblings = [f"{folder}/{stem}{s}" for s in (AUTO, CONLLU) if stem + s in manifest.parts]
             file = storage.stat(f"{folder}/{stem}{GOLD}") or file
-        parts[file.uri] = Part(file, tuple(siblings), trees_of(file), dependencies_of(file))
+        parts[file.uri] = Part(file, tuple(siblings), trees_of(file.uri), dependencies_of(file.uri))
     return list(parts.values())
 
 
@@ -96,23 +99,6 @@ def read_treebank(
         for item in or_raise(read_part(part)):
             if isinstance(item, Sentence):
                 yield item if auxiliaries else without_auxiliaries(item)
-
-
-def _companions(
-    uri: str | None, suffixes: Sequence[str], lone: bool
-) -> Callable[[File], File | None]:
-    """From a file to the one under `uri` that has its name, or to the only one for a lone file."""
-    files = list_with_suffix(uri, *suffixes) if uri else []
-    by_stem = {stem_of(file.uri).lower(): file for file in files}
-
-    def companion(file: File) -> File | None:
-        if not files or (lone and len(files) == 1):
-            return files[0] if files else None
-        if (stem := stem_of(file.uri).lower()) not in by_stem:
-            raise InputError(file.uri, None, f"no file under {uri} is named {stem}.*")
-        return by_stem[stem]
-
-    return companion
 
 
 def _attach(items: Iterable[Item], view: ViewFile) -> Iterator[Item]:

@@ -12,12 +12,13 @@ from brutus.core.documents import NoParse
 from brutus.core.errors import InputError
 from brutus.core.propositions import Argument, Proposition
 from brutus.core.sentences import Sentence
+from brutus.formats.files import read_lines, suffix_of
 from brutus.formats.parses.alignment import spelling, with_view
 from brutus.formats.parses.conll import locate_conll
 from brutus.formats.parses.penn import Node, read_raw_trees, sentence_of
 from brutus.formats.propbank.gold_conll import locate_gold_conll, sentence_id, split_id
 from brutus.formats.propbank.pointers import Instance, read_propbank, resolve
-from brutus.formats.treebank.files import list_with_suffix, or_raise, read_lines, stem_of, suffix_of
+from brutus.formats.treebank.files import list_with_suffix, or_raise, stem_of
 from brutus.storage import File
 
 TREE_SUFFIXES = (".mrg", ".tree", ".trees", ".parse", ".penn", ".ptb")

@@ -63,10 +63,20 @@ class Grammar:
         return msgspec.json.encode(self.counts)
 
 
-def build_grammar(supertags: Sequence[str], derivations: Iterable[Tree]) -> Grammar:
-    """The treebank's steps that the closed list explains, and plain unseen ones at a high cost."""
+def build_grammar(
+    supertags: Sequence[str], derivations: Iterable[Tree], earlier: Counts | None = None
+) -> Grammar:
+    """The treebank's steps that the closed list explains, and plain unseen ones at a high cost.
+
+    The counts of an `earlier` grammar are added to the treebank's.
+    """
     seen: Counter[tuple[str, ...]] = Counter()
     roots: Counter[str] = Counter()
+    if earlier:
+        roots.update(dict(zip(earlier.categories, earlier.roots, strict=True)))
+        for *children, parent, count in earlier.rules:
+            if count:
+                seen[tuple(earlier.categories[n] for n in (parent, *children) if n >= 0)] = count
     for derivation in derivations:
         seen.update(steps_of(derivation))
         roots[derivation.labels[-1]] += 1

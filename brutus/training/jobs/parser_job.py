@@ -1,28 +1,38 @@
 """From any converted treebank to a model that labels raw text."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from hashlib import sha256
 from pathlib import Path
 
 import msgspec
+import torch
 
 from brutus import storage
-from brutus.core.errors import InputError, SettingsError
+from brutus.core.errors import InputError, ModelError, SettingsError
 from brutus.core.sentences import Sentence
-from brutus.core.settings.parsing import ParserSettings, TrainParserSettings
+from brutus.core.settings.parsing import (
+    RUN_SETTINGS,
+    NetworkSettings,
+    ParserSettings,
+    TrainParserSettings,
+)
 from brutus.features.records import feature_table
 from brutus.formats.propbank.frames import read_all_frames
 from brutus.formats.treebank.converted import read_treebank
-from brutus.model.folder import save_with_parser
+from brutus.model.folder import load_model, save_with_parser
+from brutus.model.model import Model
 from brutus.parser.parser import Parser
 from brutus.training.jobs.model_job import check_output
 from brutus.training.maxent.parsed_records import parse_held_out
-from brutus.training.maxent.parser_model import (
-    fit_to_parses,
-    split_fold,
-)
+from brutus.training.maxent.parser_model import fit_to_parses, split_fold
+from brutus.training.network.data.datasets import Dataset
+from brutus.training.network.data.examples import PREDICATE_HEADS, Example, example_of
+from brutus.training.network.data.targets import collect_vocabulary
 from brutus.training.network.export import export_parser
-from brutus.training.network.supervision import train_network
-from brutus.training.network.targets import Lesson
+from brutus.training.network.network import Network
+from brutus.training.network.restoring import restore_network
+from brutus.training.network.supervision import train_on_gold, with_labels
 
 
 def train_parser(settings: TrainParserSettings) -> str:
@@ -32,34 +42,88 @@ def train_parser(settings: TrainParserSettings) -> str:
     if not settings.work and "://" in output:
         raise SettingsError("checkpoints are kept on this machine: name a local folder with --work")
     work = Path(settings.work or f"{output}.work")
+    parent = load_model(settings.parent) if settings.parent else None
+    if parent and not parent.parser_folder:
+        raise ModelError(f"model {parent.name} has no parser to train further; try --from news")
+    if parent:
+        _check_shape_is_left(settings)
     frames = list(read_all_frames(settings.frames, examples=False)) if settings.frames else []
+    aliases = {roleset.id: roleset.lemmas for roleset in frames}
     sentences = list(read_treebank(settings.input, settings.trees, settings.dependencies))
     worded = [sentence for sentence in sentences if all(sentence.words)]
     wordless = [sentence for sentence in sentences if not all(sentence.words)]
     _check_views(worded, settings.input)
-    network = ParserSettings(**{n: getattr(settings, n) for n in ParserSettings.__struct_fields__})
 
-    def trained(name: str, taught: Sequence[Sentence]) -> Path:
+    def trained(name: str, treebank: Sequence[Sentence]) -> Path:
         checkpoint = work / f"{name}.pt"
-        train_network(list(map(Lesson, taught)), network, checkpoint)
-        export_parser(checkpoint, taught, work / name)
+        _train(treebank, aliases, settings, parent, checkpoint)
+        export_parser(checkpoint, treebank, work / name, parent.parser_folder if parent else None)
         return work / name
 
     parses = []
     for fold in range(settings.folds):
-        taught, held_out = split_fold(worded, fold, settings.folds)
-        parses += parse_held_out(Parser(trained(f"fold-{fold + 1}", taught)), held_out)
+        learnt, held_out = split_fold(worded, fold, settings.folds)
+        parses += parse_held_out(Parser(trained(f"fold-{fold + 1}", learnt)), held_out)
     parser = trained("parser", worded)
     # A head that had nothing to learn from gives noise, which no feature should read.
-    untaught = {"cfg", "dependencies"}.difference(*(sentence.views for sentence in worded))
-    groups = tuple(group for group in settings.fitting.features if group not in untaught)
+    views = [sentence.views for sentence in worded] + ([parent.views] if parent else [])
+    untrained = {"cfg", "dependencies"}.difference(*views)
+    groups = tuple(group for group in settings.fitting.features if group not in untrained)
     fitting = msgspec.structs.replace(settings.fitting, features=groups)
-    name = settings.input.rstrip("/").rpartition("/")[2]
-    model = fit_to_parses(
-        parses, fitting, gold=[feature_table(wordless)], frames=frames, data=[name]
-    )
+    data = [
+        settings.input.rstrip("/").rpartition("/")[2],
+        *(parent.description.data if parent else ()),
+    ]
+    model = fit_to_parses(parses, fitting, gold=[feature_table(wordless)], frames=frames, data=data)
     save_with_parser(model, parser, output)
     return f"{settings.output}: trained on {len(worded):,} sentences; {work} may now be deleted"
+
+
+def _train(
+    treebank: Sequence[Sentence],
+    aliases: Mapping[str, Sequence[str]],
+    settings: TrainParserSettings,
+    parent: Model | None,
+    checkpoint: Path,
+) -> None:
+    # With no parent, a network that learns of no nouns must learn to find none.
+    complete = tuple(PREDICATE_HEADS) if settings.predicates == "all" or not parent else ("verb",)
+    if settings.predicates == "verbs":
+        treebank = [replace(sentence, nonverbal=()) for sentence in treebank]
+    examples = [example_of(sentence, complete) for sentence in treebank]
+    vocabulary = collect_vocabulary(examples, aliases)
+    data = sha256(msgspec.msgpack.encode([examples, vocabulary, parent and parent.fingerprint]))
+    torch.manual_seed(settings.seed)
+    own: NetworkSettings
+    if parent and parent.parser_folder:
+        network, shape = restore_network(parent.parser_folder)
+        own = shape = msgspec.structs.replace(
+            shape, **{name: getattr(settings, name) for name in RUN_SETTINGS}
+        )
+        network, kept = with_labels(network, shape, vocabulary), _unlabelled_heads(examples)
+        network.encoder.freeze_tables()
+    else:
+        own = ParserSettings(**{n: getattr(settings, n) for n in ParserSettings.__struct_fields__})
+        network, kept = Network(vocabulary, own), set()
+    train_on_gold(
+        network, own, [Dataset(examples)], data=data.hexdigest(), checkpoint=checkpoint, kept=kept
+    )
+
+
+def _unlabelled_heads(examples: Sequence[Example]) -> set[str]:
+    heads = {"tags", "relations", "entity_tags", "nouns", "adjectives"}
+    heads = heads.difference(*(example.labels for example in examples))
+    if not any(example.heads for example in examples):
+        heads.add("arcs")
+    if not any(example.brackets for example in examples):
+        heads |= {"spans", "brackets"}
+    return heads
+
+
+def _check_shape_is_left(settings: TrainParserSettings) -> None:
+    for name in ParserSettings.__struct_fields__:
+        if name not in RUN_SETTINGS and getattr(settings, name) != getattr(ParserSettings(), name):
+            raise SettingsError(f"--from keeps that model's network, so leave out `{name}`")
 
 
 def _check_views(sentences: Sequence[Sentence], source: str) -> None:

@@ -94,7 +94,7 @@ def fit_model(
     if "dependencies" in groups:
         relations = sorted(pc.unique(pc.list_flatten(records["relations"])).to_pylist())
         description = replace_fields(description, relations=tuple(relations))
-    model = _calibrate(Model(description, lexicon, steps), held_out)
+    model = calibrate(Model(description, lexicon, steps), held_out)
     return replace(model, card=write_card(model.description))
 
 
@@ -154,7 +154,7 @@ def _common_roles(gold: np.ndarray, least_share: float) -> tuple[str, ...]:
     return tuple(sorted(role for role, n in counts.items() if n >= least or is_core(role)))
 
 
-def _calibrate(model: Model, held_out: Examples) -> Model:
+def calibrate(model: Model, held_out: Examples) -> Model:
     examples = _main_verbs(held_out)
     if not len(examples.roleset):
         return model

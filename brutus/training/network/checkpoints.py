@@ -8,10 +8,11 @@ import torch
 
 from brutus.core.errors import ModelError
 from brutus.core.settings.parsing import NetworkSettings, ParserSettings, StudentSettings
+from brutus.core.versions import check_version
 from brutus.parser.vocabulary import Vocabulary
 from brutus.training.network.network import Network
 
-CHECKPOINT_FORMAT_VERSION = 1
+CHECKPOINT_FORMAT_VERSION = 2
 
 
 def save_checkpoint(path: Path, **contents: Any) -> None:
@@ -21,13 +22,25 @@ def save_checkpoint(path: Path, **contents: Any) -> None:
     unfinished.replace(path)
 
 
+def describe(network: Network, settings: NetworkSettings) -> dict[str, Any]:
+    """What `load_network` needs of a checkpoint."""
+    return {
+        "settings": msgspec.to_builtins(settings),
+        "vocabulary": msgspec.to_builtins(network.vocabulary),
+        "weights": network.state_dict(),
+    }
+
+
 def read_checkpoint(path: Path) -> dict[str, Any]:
     try:
         saved: dict[str, Any] = torch.load(path, map_location="cpu", weights_only=True)
     except (OSError, RuntimeError) as error:
         raise ModelError(f"{path}: cannot read the checkpoint: {error}") from error
-    if saved["format_version"] > CHECKPOINT_FORMAT_VERSION:
-        raise ModelError(f"{path}: a newer Brutus wrote this checkpoint; upgrade to read it")
+    check_version(str(path), saved["format_version"], CHECKPOINT_FORMAT_VERSION)
+    if saved["format_version"] < CHECKPOINT_FORMAT_VERSION:
+        raise ModelError(
+            f"{path}: this checkpoint is of an earlier network; delete it and train again"
+        )
     return saved
 
 

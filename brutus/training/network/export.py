@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from brutus.core.sentences import Sentence
-from brutus.parser.decoders.grammar import build_grammar
+from brutus.parser.decoders.grammar import build_grammar, read_grammar
 from brutus.parser.folder import ENCODER, GRAMMAR, HEADS, ROLES, TOKENIZER, VOCABULARY
 from brutus.parser.inputs import MAX_WORDS, PieceReader
 from brutus.training.network.checkpoints import load_network
@@ -44,15 +44,19 @@ class _Tagger(nn.Module):
         return self.tagger(role_vectors[row], own, verb).softmax(2)
 
 
-def export_parser(checkpoint: Path, treebank: Sequence[Sentence], folder: Path) -> None:
-    """Write the parser that `checkpoint` holds, with the rules that the treebank uses."""
+def export_parser(
+    checkpoint: Path, treebank: Sequence[Sentence], folder: Path, parent: Path | None = None
+) -> None:
+    """Write the parser that `checkpoint` holds, with the rules of the treebank and of `parent`."""
     network, settings = load_network(checkpoint)
     vocabulary, weights = network.vocabulary, network.state_dict()
     folder.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(tokenizer_file(settings.encoder), folder / TOKENIZER)
     (folder / VOCABULARY).write_bytes(msgspec.json.encode(vocabulary))
     derivations = (sentence.derivation for sentence in treebank if sentence.derivation)
-    (folder / GRAMMAR).write_bytes(build_grammar(vocabulary.supertags, derivations).to_json())
+    earlier = read_grammar((parent / GRAMMAR).read_bytes()).counts if parent else None
+    grammar = build_grammar(vocabulary.supertags, derivations, earlier)
+    (folder / GRAMMAR).write_bytes(grammar.to_json())
     np.savez(
         folder / HEADS,
         **{name: weights[name].numpy() for name in weights if _scored_in_numpy(name)},

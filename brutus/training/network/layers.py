@@ -1,13 +1,13 @@
-"""Transformer layers that start from pretrained ones."""
+"""Transformer layers."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from brutus.training.network.pretrained import Pretrained
+from brutus.training.network.pretrained import Pretrained, Shape
 
 REACH = 16  # attention tells distances apart up to this
-BOUND = 8.0  # on what a lean layer multiplies, so that fixed int8 scales lose nothing
+BOUND = 8.0  # on what a bounded layer multiplies, so that fixed int8 scales lose nothing
 
 
 def distances(sources: Tensor, targets: Tensor, reach: int) -> Tensor:
@@ -24,16 +24,19 @@ def one_hot_distances(place: Tensor) -> Tensor:
 class Layer(nn.Module):
     """A BERT layer whose attention also learns a bias for each distance."""
 
-    def __init__(self, pretrained: Pretrained, number: int, dropout: float) -> None:
+    def __init__(self, shape: Shape, dropout: float) -> None:
         super().__init__()
-        weights, epsilon = pretrained.under(f"encoder.layer.{number}."), pretrained.epsilon
-        inner, width = weights["intermediate.dense.weight"].shape
-        self.heads, self.head_width = pretrained.heads, width // pretrained.heads
-        self.query_key_value = nn.Linear(width, 3 * width)
-        self.mix, self.mix_norm = nn.Linear(width, width), nn.LayerNorm(width, epsilon)
-        self.widen, self.narrow = nn.Linear(width, inner), nn.Linear(inner, width)
-        self.norm, self.dropout = nn.LayerNorm(width, epsilon), nn.Dropout(dropout)
+        width, attended = shape.width, shape.heads * shape.head_width
+        self.heads, self.head_width = shape.heads, shape.head_width
+        self.query_key_value = nn.Linear(width, 3 * attended)
+        self.mix, self.mix_norm = nn.Linear(attended, width), nn.LayerNorm(width, shape.epsilon)
+        self.widen = nn.Linear(width, shape.feed_forward)
+        self.narrow = nn.Linear(shape.feed_forward, width)
+        self.norm, self.dropout = nn.LayerNorm(width, shape.epsilon), nn.Dropout(dropout)
         self.distance_bias = nn.Parameter(torch.zeros(self.heads, 2 * REACH + 1))
+
+    def load_pretrained(self, pretrained: Pretrained, number: int) -> None:
+        weights = pretrained.under(f"encoder.layer.{number}.")
         for module, names in {
             self.query_key_value: [f"attention.self.{n}" for n in ("query", "key", "value")],
             self.mix: ["attention.output.dense"],
@@ -63,24 +66,19 @@ class Layer(nn.Module):
         return functional.gelu(self.widen(vectors))
 
 
-class LeanLayer(Layer):
-    """Keeps the strongest feed-forward units, and bounds its values. It needs long training."""
+class BoundedLayer(Layer):
+    """Clips what it multiplies, so that it can be quantized with fixed scales."""
 
-    def __init__(self, pretrained: Pretrained, number: int, dropout: float, units: int) -> None:
-        super().__init__(pretrained, number, dropout)
-        widen, narrow = self.widen.state_dict(), self.narrow.state_dict()
-        # A unit's typical output for inputs of unit variance, times how far that is passed on.
-        output = functional.gelu(widen["bias"] + widen["weight"].norm(dim=1))
-        kept = (output * narrow["weight"].norm(dim=0)).argsort(descending=True)[:units]
-        self.widen = nn.Linear(pretrained.width, len(kept))
-        self.narrow = nn.Linear(len(kept), pretrained.width)
-        self.widen.load_state_dict({name: values[kept] for name, values in widen.items()})
-        self.narrow.load_state_dict(narrow | {"weight": narrow["weight"][:, kept]})
+    def __init__(self, shape: Shape, dropout: float, activation: str) -> None:
+        super().__init__(shape, dropout)
+        self.activation = activation
 
     def _attend(self, vectors: Tensor, bias: Tensor) -> Tensor:
         return super()._attend(_bounded(vectors), bias)
 
     def _units(self, vectors: Tensor) -> Tensor:
+        if self.activation == "relu":
+            return functional.hardtanh(self.widen(_bounded(vectors)), 0.0, BOUND)
         return _bounded(super()._units(_bounded(vectors)))
 
 

@@ -1,97 +1,138 @@
-"""The network's training loop. It uses a GPU when there is one, and resumes where it stopped."""
+"""The training loop. It uses a GPU or bf16 where it can, and resumes where it stopped."""
 
+import logging
 import math
+import re
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 import torch
 from torch import Tensor
-from tqdm import tqdm
 
 from brutus.core.errors import SettingsError
 from brutus.core.settings.parsing import NetworkSettings
-from brutus.training.network.checkpoints import read_checkpoint, save_checkpoint
+from brutus.training.network.checkpoints import describe, read_checkpoint, save_checkpoint
 from brutus.training.network.network import Network
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+# Without the processor's own bf16 instructions, autocast is slower than fp32.
+USES_BF16 = (
+    torch.cuda.is_bf16_supported()
+    if DEVICE.type == "cuda"
+    else bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+)
 WARM_UP = 0.04
 SECONDS_BETWEEN_CHECKPOINTS = 300
 
 Batch = TypeVar("Batch")
 
-
-def schedule(epoch: Callable[[], Sequence[Batch]], epochs: float) -> list[Batch]:
-    whole = math.ceil(epochs)
-    batches = [batch for _ in range(whole) for batch in epoch()]
-    return batches[: math.ceil(len(batches) * epochs / whole)]
+log = logging.getLogger(__name__)
 
 
-def descend(
+class Position(NamedTuple):
+    """How far a run has come."""
+
+    epoch: int = 0
+    batch: int = 0
+    cpu_seconds: float = 0.0
+
+
+def autocast() -> torch.autocast:
+    return torch.autocast(DEVICE.type, torch.bfloat16, enabled=USES_BF16)
+
+
+def train(
     network: Network,
     settings: NetworkSettings,
     *,
-    steps: int,
-    losses: Callable[[int], Iterator[Tensor]],
+    batches: Callable[[int], Sequence[Batch]],
+    loss: Callable[[Batch], Tensor],
     data: str,
     checkpoint: Path,
+    report: Callable[[Network], object] | None = None,
 ) -> None:
-    """`losses` yields each step's loss from a given step on, and `data` is a hash of its source."""
-    torch.backends.cuda.matmul.allow_tf32 = True
-    optimizer = _optimizer(network.to(DEVICE).train(), settings)
+    """Leave the trained network in `checkpoint`, going on from it if it is there.
+
+    `batches` gives an epoch's batches, the same whenever it is asked, and `data` identifies their
+    source. What `report` returns is logged after each epoch.
+    """
+    optimizer = _optimizer(network.to(DEVICE), settings)
     rates = [group["lr"] for group in optimizer.param_groups]
     learning = [weights for group in optimizer.param_groups for weights in group["params"]]
-    recipe = {
-        "settings": msgspec.to_builtins(settings),
-        "vocabulary": msgspec.to_builtins(network.vocabulary),
-        "data": data,
-    }
-    done = _resume(checkpoint, recipe, network, optimizer) if checkpoint.exists() else 0
-    coming, saved_at, recent = losses(done), time.monotonic(), 0.0
-    progress = tqdm(range(done, steps), checkpoint.stem, steps, initial=done, mininterval=5)
-    for step in progress:
-        share = min((step + 1) / (WARM_UP * steps), (steps - step) / ((1 - WARM_UP) * steps), 1)
-        for group, rate in zip(optimizer.param_groups, rates, strict=True):
-            group["lr"] = rate * share
-        torch.manual_seed(settings.seed + step)  # a resumed run draws what an unbroken one would
-        loss = next(coming) / settings.batch_words
-        optimizer.zero_grad()
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(learning, 2.0, foreach=True)
-        optimizer.step()
-        recent += (loss.item() - recent) * max(0.02, 1 / (step - done + 1))
-        progress.set_postfix(loss=f"{recent:.3f}", refresh=False)
-        if step + 1 == steps or time.monotonic() - saved_at > SECONDS_BETWEEN_CHECKPOINTS:
-            state = {"weights": network.state_dict(), "optimizer": optimizer.state_dict()}
-            save_checkpoint(checkpoint, step=step + 1, **recipe, **state)
-            saved_at = time.monotonic()
+    start = Position()
+    if checkpoint.exists():
+        start = _resume(checkpoint, settings, data, network, optimizer)
+    began, saved_at, recent = time.process_time(), time.monotonic(), []
+
+    def save(epoch: int, batch: int, **state: Any) -> None:
+        position = epoch, batch, start.cpu_seconds + time.process_time() - began
+        save_checkpoint(
+            checkpoint, position=position, data=data, **describe(network, settings), **state
+        )
+
+    for epoch in range(start.epoch, math.ceil(settings.epochs)):
+        own = batches(epoch)
+        network.train()
+        for number in range(start.batch if epoch == start.epoch else 0, len(own)):
+            done = (epoch + (number + 0.5) / len(own)) / settings.epochs
+            if done >= 1:
+                break
+            for group, rate in zip(optimizer.param_groups, rates, strict=True):
+                group["lr"] = rate * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
+            # A resumed run draws what an unbroken one would.
+            torch.manual_seed(hash((settings.seed, epoch, number)) % 2**32)
+            with autocast():
+                mean = loss(own[number]) / settings.batch_words
+            optimizer.zero_grad()
+            mean.backward()
+            torch.nn.utils.clip_grad_norm_(learning, 2.0, error_if_nonfinite=True, foreach=True)
+            optimizer.step()
+            recent.append(mean.item())
+            if time.monotonic() - saved_at > SECONDS_BETWEEN_CHECKPOINTS:
+                save(epoch, number + 1, optimizer=optimizer.state_dict())
+                where = f"epoch {epoch + 1}, batch {number + 1} of {len(own)}"
+                log.info("%.1f%% (%s): loss %.3f", 100 * done, where, sum(recent) / len(recent))
+                saved_at, recent = time.monotonic(), []
+        if report:
+            log.info("after epoch %d: %s", epoch + 1, report(network.eval()))
+    save(math.ceil(settings.epochs), 0)
 
 
 def _optimizer(network: Network, settings: NetworkSettings) -> torch.optim.Optimizer:
-    pretrained: list[Tensor] = []
-    new: list[Tensor] = []
+    by_rate: dict[float, list[Tensor]] = {}
+    top = len(network.encoder.layers) - 1
     for name, weights in network.named_parameters():
+        rate = settings.head_rate
+        if name.startswith("encoder.") and not name.endswith("distance_bias"):
+            layer = re.match(r"encoder\.layers\.(\d+)", name)
+            rate = settings.encoder_rate * settings.rate_decay ** (
+                top - int(layer[1] if layer else 0)
+            )
         if weights.requires_grad:
-            is_new = not name.startswith("encoder.") or name.endswith("distance_bias")
-            (new if is_new else pretrained).append(weights)
-    groups = [
-        {"params": pretrained, "lr": settings.encoder_rate},
-        {"params": new, "lr": settings.head_rate},
-    ]
+            by_rate.setdefault(rate, []).append(weights)
+    groups = [{"params": weights, "lr": rate} for rate, weights in by_rate.items()]
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-7, weight_decay=0.01, fused=True)
 
 
 def _resume(
-    checkpoint: Path, recipe: dict[str, object], network: Network, optimizer: torch.optim.Optimizer
-) -> int:
+    checkpoint: Path,
+    settings: NetworkSettings,
+    data: str,
+    network: Network,
+    optimizer: torch.optim.Optimizer,
+) -> Position:
     saved = read_checkpoint(checkpoint)
-    for part in ("settings", "data"):
-        if saved[part] != recipe[part]:
+    for part, own in ("settings", msgspec.to_builtins(settings)), ("data", data):
+        if saved[part] != own:
             raise SettingsError(
                 f"{checkpoint} was trained with other {part}: delete it or use another folder"
             )
     network.load_state_dict(saved["weights"])
-    optimizer.load_state_dict(saved["optimizer"])
-    return int(saved["step"])
+    if "optimizer" in saved:  # a finished run keeps none
+        optimizer.load_state_dict(saved["optimizer"])
+    position = Position(*saved["position"])
+    log.info("resuming %s at epoch %d, batch %d", checkpoint, position.epoch + 1, position.batch)
+    return position

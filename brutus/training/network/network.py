@@ -5,13 +5,11 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from brutus.core.settings.parsing import ParserSettings, StudentSettings
+from brutus.core.settings.parsing import NetworkSettings, ParserSettings, StudentSettings
 from brutus.parser.vocabulary import Vocabulary
 from brutus.training.network.encoder import PieceEncoder, WordEncoder
 from brutus.training.network.layers import distances
 
-PAIR_WIDTH = 96
-ROLE_WIDTH = 128
 SENSE_WIDTH = 48
 REACH = 24
 
@@ -20,9 +18,11 @@ class WordScores(NamedTuple):
     """Each is [batch, words, ...]. Labels of pairs are scored later, for chosen pairs only."""
 
     tags: Tensor
-    lemma_rules: Tensor
     supertags: Tensor
-    verbs: Tensor
+    verbs: Tensor  # [batch, words] log-odds of a predicate, like the next two
+    nouns: Tensor
+    adjectives: Tensor
+    entity_tags: Tensor
     senses: Tensor  # a vector to multiply with each roleset's
     spans: Tensor  # [batch, first word, last word] log-odds
     arcs: Tensor  # [batch, dependent, 1 + head] logits, the root first
@@ -34,28 +34,40 @@ class WordScores(NamedTuple):
 
 
 class RoleTagger(nn.Module):
-    """For each verb, a BIO tag for every word."""
+    """For each predicate, a BIO tag for every word."""
 
-    def __init__(self, tags: int) -> None:
+    def __init__(self, tags: int, settings: NetworkSettings) -> None:
         super().__init__()
-        self.distance = nn.Embedding(2 * REACH + 1, ROLE_WIDTH)
+        self.width = width = settings.role_width
+        self.distance = nn.Embedding(2 * REACH + 1, width)
         nn.init.normal_(self.distance.weight, std=0.3)
-        self.sweep = nn.LSTM(ROLE_WIDTH, ROLE_WIDTH // 2, bidirectional=True)
-        self.role_tags = nn.Linear(2 * ROLE_WIDTH, tags)
+        self.lstm = nn.LSTM(width, width // 2, settings.role_layers, bidirectional=True)
+        self.role_tags = nn.Linear(2 * width, tags)
 
-    def forward(self, words: Tensor, verb_vectors: Tensor, verbs: Tensor) -> Tensor:
-        """Logits [verbs, words, tags] from `role_vectors` of the words and of each verb."""
-        word_sum, word_product, _, _ = words.split(ROLE_WIDTH, 2)
-        _, _, verb_sum, verb_product = verb_vectors[:, None].split(ROLE_WIDTH, 2)
+    def forward(self, words: Tensor, own: Tensor, predicates: Tensor) -> Tensor:
+        """Logits [predicates, words, tags] from `role_vectors`: the words' and its own."""
+        word_sum, word_product, _, _ = words.split(self.width, 2)
+        _, _, own_sum, own_product = own[:, None].split(self.width, 2)
         place = torch.arange(words.shape[1], device=words.device)
-        distance = self.distance(distances(verbs, place, REACH))
-        pairs = (word_sum + verb_sum + word_product * verb_product + distance).relu()
-        swept, _ = self.sweep(pairs.transpose(0, 1))
-        return self.role_tags(torch.cat([pairs, swept.transpose(0, 1)], 2))
+        distance = self.distance(distances(predicates, place, REACH))
+        pairs = (word_sum + own_sum + word_product * own_product + distance).relu()
+        states, _ = self.lstm(pairs.transpose(0, 1))
+        return self.role_tags(torch.cat([pairs, states.transpose(0, 1)], 2))
 
 
 class Network(nn.Module):
     """A head that chooses a label has the name of its list in the vocabulary."""
+
+    # The modules whose input is the encoder's output.
+    ENCODER_READERS = (
+        "tags",
+        "supertags",
+        "predicates",
+        "entity_tags",
+        "senses",
+        "pair_vectors",
+        "role_vectors",
+    )
 
     def __init__(self, vocabulary: Vocabulary, settings: ParserSettings | StudentSettings) -> None:
         super().__init__()
@@ -65,37 +77,30 @@ class Network(nn.Module):
             if isinstance(settings, StudentSettings)
             else PieceEncoder(settings)
         )
-        width = self.encoder.width
+        width, self.pair_width = self.encoder.width, settings.pair_width
         self.dropout = nn.Dropout(settings.dropout)
         self.tags = nn.Linear(width, len(vocabulary.tags))
-        self.lemma_rules = nn.Linear(width, len(vocabulary.lemma_rules))
         self.supertags = nn.Linear(width, len(vocabulary.supertags))
-        self.verbs = nn.Linear(width, 1)
+        self.predicates = nn.Linear(width, 3)
+        self.entity_tags = nn.Linear(width, max(1, len(vocabulary.entity_tags)))
         self.senses = nn.Linear(width, SENSE_WIDTH)
         self.rolesets = nn.Embedding(len(vocabulary.rolesets), SENSE_WIDTH)
         nn.init.zeros_(self.rolesets.weight)
-        self.pair_vectors = nn.Linear(width, 10 * PAIR_WIDTH)
-        self.span_form = nn.Linear(PAIR_WIDTH, PAIR_WIDTH)
-        self.arc_form = nn.Linear(PAIR_WIDTH, PAIR_WIDTH)
+        self.pair_vectors = nn.Linear(width, 10 * self.pair_width)
+        self.span_form = nn.Linear(self.pair_width, self.pair_width)
+        self.arc_form = nn.Linear(self.pair_width, self.pair_width)
         self.span_bias = nn.Parameter(torch.full([2 * REACH + 1], -2.0))
         self.arc_bias = nn.Parameter(-torch.arange(-REACH, REACH + 1).abs().log1p())
-        self.brackets = nn.Linear(PAIR_WIDTH, len(vocabulary.brackets))
-        self.relations = nn.Linear(PAIR_WIDTH, len(vocabulary.relations))
-        self.role_vectors = nn.Linear(width, 4 * ROLE_WIDTH)
-        self.roles = RoleTagger(len(vocabulary.role_tags))
+        self.brackets = nn.Linear(self.pair_width, len(vocabulary.brackets))
+        self.relations = nn.Linear(self.pair_width, len(vocabulary.relations))
+        self.role_vectors = nn.Linear(width, 4 * settings.role_width)
+        self.roles = RoleTagger(len(vocabulary.role_tags), settings)
 
     def forward(self, inputs: Tensor) -> WordScores:
-        return self.score(self.encode(inputs))
-
-    def encode(self, inputs: Tensor) -> Tensor:
-        """[batch, words + 2, width], with a mark at each end."""
-        with torch.autocast(inputs.device.type, torch.bfloat16, enabled=inputs.is_cuda):
-            return self.dropout(self.encoder(inputs)).float()
-
-    def score(self, marked: Tensor) -> WordScores:
+        marked = self.dropout(self.encoder(inputs))  # with a mark at each end of the sentence
         words = marked[:, 1:-1]
         before, first, last, after, child, parent, starts, ends, dependents, governors = (
-            self.pair_vectors(marked).split(PAIR_WIDTH, 2)
+            self.pair_vectors(marked).split(self.pair_width, 2)
         )
         place = torch.arange(marked.shape[1], device=marked.device)
         distance = distances(place[1:-1], place[:-1], REACH)
@@ -103,11 +108,14 @@ class Network(nn.Module):
         opening = self.span_form((before[:, :-2] + first[:, 1:-1]).relu())
         closing = (last[:, 1:-1] + after[:, 2:]).relu()
         arcs = self.arc_form(child[:, 1:-1].relu()) @ parent[:, :-1].relu().transpose(1, 2)
+        verbs, nouns, adjectives = self.predicates(words).unbind(2)
         return WordScores(
             tags=self.tags(words),
-            lemma_rules=self.lemma_rules(words),
             supertags=self.supertags(words),
-            verbs=self.verbs(words)[:, :, 0],
+            verbs=verbs,
+            nouns=nouns,
+            adjectives=adjectives,
+            entity_tags=self.entity_tags(words),
             senses=self.senses(words),
             spans=opening @ closing.transpose(1, 2) * 0.5 + self.span_bias[distance[:, 1:]],
             arcs=arcs * 0.5 + self.arc_bias[distance],

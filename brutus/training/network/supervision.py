@@ -1,48 +1,88 @@
-"""Training a network on a treebank."""
+"""Training a network on gold examples, from a pretrained encoder or from a trained network."""
 
-import random
-from collections.abc import Iterator, Sequence
-from hashlib import sha256
+import copy
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from pathlib import Path
 
 import msgspec
-import torch
 from torch import Tensor
 
-from brutus.core.errors import BrutusError
-from brutus.core.settings.parsing import ParserSettings
-from brutus.parser.inputs import PieceReader
-from brutus.training.network.loop import DEVICE, descend, schedule
+from brutus.core.settings.parsing import NetworkSettings, StudentSettings
+from brutus.parser.vocabulary import Vocabulary
+from brutus.training.network.data.datasets import Batcher, Dataset
+from brutus.training.network.data.examples import PREDICATE_HEADS, Example
+from brutus.training.network.data.soft_targets import distillation_loss, soft_targets
+from brutus.training.network.data.targets import Senses
+from brutus.training.network.loop import DEVICE, train
 from brutus.training.network.losses import treebank_loss
 from brutus.training.network.network import Network
-from brutus.training.network.pretrained import tokenizer_file
-from brutus.training.network.targets import (
-    Lesson,
-    Targets,
-    collect_vocabulary,
-    group_by_length,
-    learnable,
-    verbs_of,
-)
+
+# The module with a row of weights for each label of a list in the vocabulary.
+_LABELLERS = {
+    "tags": "tags",
+    "supertags": "supertags",
+    "brackets": "brackets",
+    "relations": "relations",
+    "rolesets": "rolesets",
+    "role_tags": "roles.role_tags",
+}
 
 
-def train_network(lessons: Sequence[Lesson], settings: ParserSettings, checkpoint: Path) -> None:
-    """Leave a trained network in `checkpoint`."""
-    lessons = learnable(lessons)
-    if not lessons:
-        raise BrutusError("the parser learns from sentences with words, and there are none")
-    torch.manual_seed(settings.seed)
-    vocabulary = collect_vocabulary(lesson.sentence for lesson in lessons)
-    rng = random.Random(settings.seed)
-    batches = schedule(lambda: group_by_length(lessons, settings.batch_words, rng), settings.epochs)
-    network = Network(vocabulary, settings)
-    targets = Targets(vocabulary, PieceReader(tokenizer_file(settings.encoder)).rows)
-    verb_of_roleset = torch.tensor(verbs_of(vocabulary)[1], device=DEVICE)
+def train_on_gold(
+    network: Network,
+    settings: NetworkSettings,
+    datasets: Sequence[Dataset],
+    *,
+    data: str,
+    checkpoint: Path,
+    report: Callable[[Network], object] | None = None,
+    kept: Collection[str] = (),
+) -> None:
+    """The heads in `kept`, which the examples do not teach, learn to answer as they did at first.
 
-    def losses(first: int) -> Iterator[Tensor]:
-        for step in range(first, len(batches)):
-            batch = targets.of(batches[step], random.Random(settings.seed + step))
-            yield treebank_loss(network, batch, verb_of_roleset)
+    They would otherwise decay as the encoder changes under them.
+    """
+    batcher, senses = Batcher(network, settings), Senses(network.vocabulary)
+    original = copy.deepcopy(network).to(DEVICE).eval() if kept else None
+    kept_predicates = [head for head in PREDICATE_HEADS.values() if head in kept]
+    heads = {*kept, *(("rolesets", "role_tags") if kept_predicates else ())}
 
-    data = sha256(msgspec.msgpack.encode(lessons)).hexdigest()
-    descend(network, settings, steps=len(batches), losses=losses, data=data, checkpoint=checkpoint)
+    def loss(batch: list[Example]) -> Tensor:
+        words = [example.words for example in batch]
+        scores = network(inputs := batcher.inputs(words))
+        total = treebank_loss(network, scores, batcher.targets(batch))
+        if original is not None:
+            targets = soft_targets(original, senses, inputs, words, kept_predicates)
+            total = total + distillation_loss(network, scores, targets, heads)
+        return total
+
+    batches = partial(batcher.epoch, datasets)
+    train(
+        network,
+        settings,
+        batches=batches,
+        loss=loss,
+        data=data,
+        checkpoint=checkpoint,
+        report=report,
+    )
+
+
+def with_labels(network: Network, settings: StudentSettings, new: Vocabulary) -> Network:
+    """A copy of the network that also has the labels of `new`, after its own."""
+    old = network.vocabulary
+    lists = {
+        head: list(dict.fromkeys(getattr(old, head) + getattr(new, head))) for head in _LABELLERS
+    }
+    lemmas = {
+        roleset: own
+        for vocabulary in (new, old)
+        for roleset, own in zip(vocabulary.rolesets, vocabulary.roleset_lemmas, strict=True)
+    }
+    roleset_lemmas = [lemmas[roleset] for roleset in lists["rolesets"]]
+    larger = Network(msgspec.structs.replace(old, roleset_lemmas=roleset_lemmas, **lists), settings)
+    weights = larger.state_dict()
+    for name, values in network.state_dict().items():
+        weights[name][: len(values)] = values
+    return larger

@@ -1,130 +1,109 @@
-"""The recipe of the `news` model. Each stage leaves its result, and is skipped if that is there.
+"""The recipe of the bundled models, as stages. `docs/training.md` says what each one does."""
 
-1. `teacher`: a large parser learns all the gold data.
-2. `student`: a small parser learns half of EWT, and the teacher's reading of all the news. The
-   maxent models are fitted to its parses of the gold sentences that it has not seen.
-3. `final`: the student goes on, now with those sentences too.
-"""
-
-import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 import msgspec
-import pyarrow as pa
 
+from brutus.core.sentences import Sentence
 from brutus.core.settings.parsing import NewsSettings
 from brutus.features.records import feature_table
-from brutus.formats.treebank.converted import read_treebank
-from brutus.model.folder import load_model, save_with_parser
-from brutus.parser.parser import Parse, Parser
-from brutus.training.maxent.adagrad import fit_by_adagrad
+from brutus.formats.propbank.frames import read_all_frames
+from brutus.formats.propbank.gold_conll import without_auxiliaries
+from brutus.model.folder import load_model, save_model, save_with_parser
+from brutus.model.model import Model
+from brutus.parser.inputs import is_parsable
+from brutus.parser.parser import Parser
 from brutus.training.maxent.card import write_card
 from brutus.training.maxent.parsed_records import parse_held_out
-from brutus.training.maxent.parser_model import fit_to_parses
-from brutus.training.network.distillation import Teacher
+from brutus.training.maxent.parser_model import fit_to_parses, split_fold
 from brutus.training.network.export import export_parser
-from brutus.training.network.supervision import train_network
-from brutus.training.recipes.news_text import NewsText
-from brutus.training.recipes.open_corpora import OpenCorpora
-
-_FINAL_RATE = 0.5  # of the student's learning rates
-_DATA = (
-    "English Web Treebank, training split: Universal Dependencies and PropBank (CC BY-SA 4.0)",
-    "MASC's trees (Open American National Corpus) with PropBank's roles (CC BY-SA 4.0)",
-    "OntoNotes' news trees and roles without their words, from PropBank (CC BY-SA 4.0)",
-    "PropBank's frame files and their examples (CC BY-SA 4.0)",
-    "Model-labelled: Wikinews articles (CC BY 2.5), Voice of America sentences from the Groningen "
-    "Meaning Bank (public domain), and the sentences of the corpora and examples above",
-)
-_NOTES = """\
-## The parser
-
-`parser/` holds an int8 encoder, with heads for tags, lemmas, supertags, CFG spans, dependencies,
-verbs, rolesets and role tags. It began as `{student.encoder}`. The
-model-labelled data were labelled by a teacher fine-tuned from `{teacher.encoder}`.
-MiniLM is under the Apache 2.0 licence and RoBERTa under MIT.
-
-The model is for English verbs, and is meant for news. Its scores are in `docs/accuracy.md`; the
-figures above are of the paper's steps alone, mostly on gold trees. Like its training data, it may
-be shared under CC BY-SA 4.0."""
+from brutus.training.recipes import credits
+from brutus.training.recipes.ccg import CCG_SETTINGS, fit_ccg_model
+from brutus.training.recipes.news_text import labels_stage, text_stage
+from brutus.training.recipes.open_corpora import FRAMES, OpenCorpora
+from brutus.training.recipes.stages import Stage
+from brutus.training.recipes.student import student_stages
+from brutus.training.recipes.teacher import NETWORK, examples_stage, teacher_stage
 
 
-class NewsRecipe:
-    def __init__(self, corpora: OpenCorpora, settings: NewsSettings, scored: Sequence[str]):
-        self._corpora, self._settings, self._work = corpora, settings, corpora.work / "news"
-        self.text = NewsText(corpora, scored)
+class Recipe:
+    def __init__(self, corpora: OpenCorpora, settings: NewsSettings) -> None:
+        self._corpora, self._settings = corpora, settings
+        examples = examples_stage(corpora, settings.passes)
+        teacher = teacher_stage(examples, settings.passes, settings.teacher)
+        text = text_stage(corpora, examples, settings.shards)
+        labels = labels_stage(text, teacher, settings.student.batch_words)
+        pruned, student, final = student_stages(examples, teacher, labels, settings)
+        parser, final_parser = self._exported(student), self._exported(final)
+        needs = [parser, corpora.treebank("wordless")]
+        labeler = Stage(corpora.work, "labeler", self._fit, {"fitting": settings.fitting}, needs)
+        ccg = Stage(corpora.work, "ccg", self._fit_ccg, {"fitting": CCG_SETTINGS}, needs)
+        stages = examples, teacher, text, labels, pruned, student, parser, labeler, ccg, final
+        self.stages = {stage.name: stage for stage in (*stages, final_parser)}
 
-    def build(self, output: Path) -> None:
-        model = load_model(self.labeler())
-        notes = _NOTES.format(**msgspec.structs.asdict(self._settings))
-        card = write_card(model.description, "The `news` model", notes)
-        save_with_parser(replace(model, card=card), self.parser("final"), output)
+    def write_news(self, output: Path) -> None:
+        """The maxent models that were fitted to the student's parses, with the final parser."""
+        labeler, parser = self.stages["labeler"], self.stages["final-parser"]
+        notes = credits.NEWS_NOTES.format(
+            student=self._settings.student.encoder, teacher=self._settings.teacher.encoder
+        )
+        model = _finished("news", credits.NEWS_DATA, notes, labeler, parser)
+        save_with_parser(model, parser.folder() / "parser", output)
 
-    def network(self, stage: str) -> Path:
-        """The checkpoint of `teacher`, `student` or `final`."""
-
-        def build(folder: Path) -> None:
-            # Unlike a stage's unfinished folder, this outlasts a crash.
-            checkpoint, settings = self._work / f"{stage}.pt", self._settings.student
-            if stage == "teacher":
-                train_network(self.text.lessons(), self._settings.teacher, checkpoint)
-            elif stage == "student":
-                self._teacher.teach(self.text.course(stage), settings, checkpoint)
-            else:
-                settings = msgspec.structs.replace(
-                    settings,
-                    epochs=self._settings.final_epochs,
-                    encoder_rate=settings.encoder_rate * _FINAL_RATE,
-                    head_rate=settings.head_rate * _FINAL_RATE,
-                )
-                parent = self.network("student")
-                self._teacher.teach(self.text.course(stage), settings, checkpoint, parent)
-            folder.mkdir()
-            checkpoint.rename(folder / "network.pt")
-
-        return self._stage(stage, build) / "network.pt"
-
-    def parser(self, stage: str) -> Path:
-        def build(folder: Path) -> None:
-            export_parser(self.network(stage), self.text.gold, folder)
-
-        return self._stage(f"{stage}-parser", build)
-
-    def labeler(self) -> Path:
-        """Maxent models fitted to the student's output, with that parser."""
-
-        def build(folder: Path) -> None:
-            model = fit_to_parses(
-                self.held_out_parses(),
-                self._settings.fitting,
-                engine=fit_by_adagrad,
-                gold=[self.wordless],
-                frames=self.text.frames,
-                data=_DATA,
-            )
-            save_with_parser(model, self.parser("student"), folder)
-
-        return self._stage("student-model", build)
-
-    def held_out_parses(self) -> list[Parse]:
-        return parse_held_out(Parser(self.parser("student")), self.text.held_out)
+    def write_ccg(self, output: Path) -> None:
+        save_model(
+            _finished("ccg", credits.CCG_DATA, credits.CCG_NOTES, self.stages["ccg"]), output
+        )
 
     @cached_property
-    def _teacher(self) -> Teacher:
-        encoder = self._settings.student.encoder
-        return Teacher(self.network("teacher"), self.text.sentences(), encoder)
+    def halves(self) -> tuple[list[Sentence], list[Sentence]]:
+        """The gold sentences that `student` has learnt, and those that only `final` has.
 
-    @cached_property
-    def wordless(self) -> pa.Table:
-        return feature_table(read_treebank(self._corpora.treebank("wordless")))
+        They are the sentences of `gold_halves`.
+        """
+        ewt, masc = (
+            self._corpora.sentences(name, auxiliaries=True) for name in ("ewt-train", "masc")
+        )
+        first, last = split_fold([s for s in ewt if is_parsable(s.words)], 1, 2)
+        return first, last + masc
 
-    def _stage(self, name: str, build: Callable[[Path], None]) -> Path:
-        folder, unfinished = self._work / name, self._work / f"{name}.unfinished.d"
-        if not folder.exists():
-            shutil.rmtree(unfinished, ignore_errors=True)
-            build(unfinished)
-            unfinished.rename(folder)
-        return folder
+    def _exported(self, network: Stage) -> Stage:
+        def build(folder: Path) -> None:
+            gold = [sentence for half in self.halves for sentence in half]
+            export_parser(network.folder() / NETWORK, gold, folder / "parser")
+
+        return Stage(network.work, f"{network.name}-parser", build, {}, [network])
+
+    def _fit(self, folder: Path) -> None:
+        parser = self.stages["student-parser"].folder() / "parser"
+        model = fit_to_parses(
+            parse_held_out(Parser(parser), map(without_auxiliaries, self.halves[1])),
+            self._settings.fitting,
+            gold=[feature_table(self._corpora.sentences("wordless"))],
+            frames=read_all_frames(str(self._corpora.path(FRAMES)), examples=False),
+        )
+        save_with_parser(model, parser, folder / "model")
+
+    def _fit_ccg(self, folder: Path) -> None:
+        learnt, unseen = self.halves
+        model = fit_ccg_model(
+            learnt + self._corpora.sentences("wordless", auxiliaries=True),
+            unseen,
+            Parser(self.stages["student-parser"].folder() / "parser"),
+            read_all_frames(str(self._corpora.path(FRAMES)), examples=False),
+        )
+        save_model(model, folder / "model")
+
+
+def _finished(name: str, data: Sequence[str], notes: str, *stages: Stage) -> Model:
+    """The first stage's model, with its card, and the provenance of all the stages."""
+    provenance = {key: record for stage in stages for key, record in stage.provenance().items()}
+    model = load_model(stages[0].folder() / "model")
+    description = msgspec.structs.replace(
+        model.description, data=tuple(data), provenance=provenance
+    )
+    card = write_card(description, f"The `{name}` model", notes)
+    return replace(model, description=description, card=card)

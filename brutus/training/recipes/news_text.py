@@ -1,108 +1,125 @@
-"""What the `news` model's teacher and student learn from."""
+"""The stages that give the student its text: raw sentences in shards, and the teacher's labels."""
 
-from collections.abc import Sequence
-from functools import cached_property
+import logging
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
 
-import numpy as np
+import msgspec
 
 from brutus.core.documents import Document
-from brutus.core.sentences import Sentence
 from brutus.core.settings.reading import ReadSettings
 from brutus.formats.documents.sources import read_uri
-from brutus.formats.propbank.frames import Roleset, read_all_frames
-from brutus.formats.treebank.converted import read_treebank
-from brutus.text.spelling import plain
-from brutus.text.splitting import split_text
+from brutus.parser.inputs import is_parsable
+from brutus.text.splitting import split_document
 from brutus.training.maxent.parser_model import split_fold
-from brutus.training.network.distillation import Course, Words
-from brutus.training.network.targets import Lesson
-from brutus.training.recipes.examples import unseen_examples
+from brutus.training.network.checkpoints import load_network
+from brutus.training.network.data.examples import Example
+from brutus.training.network.data.soft_targets import write_shard
+from brutus.training.network.distillation import label_text
+from brutus.training.recipes.held_out import HeldOut
 from brutus.training.recipes.open_corpora import OpenCorpora
+from brutus.training.recipes.stages import Stage
+from brutus.training.recipes.teacher import NETWORK, SCORED, read_examples
 
-# How often an epoch of each stage shows a sentence of each kind.
-_SHOWN = {
-    "student": {"taught": 1, "held_out": 0, "examples": 1, "news": 1},
-    "final": {"taught": 1, "held_out": 2, "examples": 1, "news": 1},
+NEWS, OTHER = "news", "other"  # the student passes over news more often
+
+
+class _Text(NamedTuple):
+    pool: str
+    most_words: int | None = None
+
+
+_TEXTS = {
+    "news/wikinews.jsonl": _Text(NEWS),
+    "news/voa-sentences.txt": _Text(NEWS),
+    "text/wikinews.jsonl.xz": _Text(NEWS),
+    "text/globalvoices.jsonl.xz": _Text(NEWS),
+    "text/justice-press.jsonl.xz": _Text(NEWS),
+    "text/congress-press.jsonl.xz": _Text(OTHER, 2_000_000),  # formulaic
+    "text/oanc.jsonl.xz": _Text(OTHER),
+    "text/wikipedia-2018.jsonl.xz": _Text(OTHER),
+    "text/wikipedia-featured.jsonl.xz": _Text(OTHER),
 }
-_GOLD_SHOWN = 3  # with its own labels, beside the teacher's
+# Their own labels are partial, and the teacher supplies the rest.
+_PARTLY_LABELLED = ("frame_examples", "qanom", "masc_entities")
+_FEWEST_WORDS = 3
+
+log = logging.getLogger(__name__)
 
 
-class NewsText:
-    def __init__(self, corpora: OpenCorpora, scored: Sequence[str]) -> None:
-        """`scored` names sets, beside EWT's, that nothing may learn from."""
-        self._corpora, self._scored_sets = corpora, scored
+def text_stage(corpora: OpenCorpora, examples: Stage, shards: int) -> Stage:
+    """No sentence comes twice in a pool, nor overlaps one that is scored or held out."""
 
-    @cached_property
-    def frames(self) -> list[Roleset]:
-        return list(read_all_frames(self._corpora.frames))
+    def build(folder: Path) -> object:
+        kept_out = [one for name in (*SCORED, "qanom-dev") for one in read_examples(examples, name)]
+        held_out = HeldOut(one.words for one in kept_out + gold_halves(examples)[1])
+        counts = {NEWS: max(1, shards // 4), OTHER: max(1, shards - shards // 4)}
+        words: Counter[str] = Counter()
+        with ExitStack() as stack:
+            files = {
+                pool: [
+                    stack.enter_context((folder / f"{pool}-{n}.jsonl").open("wb"))
+                    for n in range(count)
+                ]
+                for pool, count in counts.items()
+            }
+            for pool, sentence in _sentences(corpora, examples):
+                is_usable = is_parsable(sentence) and len(sentence) >= _FEWEST_WORDS
+                if is_usable and not held_out.overlaps(sentence):
+                    # A hash shuffles the sentences, and brings copies of one to the same shard.
+                    line = msgspec.json.encode(sentence) + b"\n"
+                    files[pool][zlib.crc32(line) % counts[pool]].write(line)
+        for shard in folder.glob("*.jsonl"):
+            shard.write_bytes(b"".join(dict.fromkeys(shard.read_bytes().splitlines(keepends=True))))
+            words[shard.stem.partition("-")[0]] += sum(map(len, _read_shard(shard)))
+        return {"words": dict(sorted(words.items()))}
 
-    @property
-    def gold(self) -> list[Sentence]:
-        return [*self._halves[0], *self.held_out]
-
-    @cached_property
-    def held_out(self) -> list[Sentence]:
-        """The gold sentences that the student sees only in its final stage."""
-        return self._halves[1] + self._read("masc")
-
-    def lessons(self) -> list[Lesson]:
-        examples = [Lesson(example, all_verbs=False) for example in self._examples]
-        return [*map(Lesson, self.gold * 2), *examples]
-
-    def sentences(self) -> list[Words]:
-        return [words for own in self._by_kind.values() for words in own]
-
-    def course(self, stage: str) -> Course:
-        times = [_SHOWN[stage][kind] for kind in self._by_kind]
-        shown = np.repeat(times, list(map(len, self._by_kind.values())))
-        gold = self.gold if stage == "final" else self._halves[0]
-        return Course(shown, list(map(Lesson, gold * _GOLD_SHOWN)))
-
-    @cached_property
-    def _by_kind(self) -> dict[str, list[Words]]:
-        """No sentence comes twice, and none is one that is scored."""
-        kinds = {
-            "held_out": [_plain(sentence) for sentence in self.held_out],
-            "taught": [_plain(sentence) for sentence in self._halves[0]],
-            "examples": [_plain(sentence) for sentence in self._examples],
-            "news": self._news,
-        }
-        seen = set(map(_plain, self._scored))
-        for kind, sentences in kinds.items():
-            kinds[kind] = [words for words in dict.fromkeys(sentences) if words not in seen]
-            seen.update(sentences)
-        return kinds
-
-    @cached_property
-    def _halves(self) -> tuple[list[Sentence], list[Sentence]]:
-        return split_fold(self._read("ewt-train"), 1, 2)
-
-    @cached_property
-    def _scored(self) -> list[Sentence]:
-        sets = [*map(self._corpora.treebank, ("ewt-dev", "ewt-test")), *self._scored_sets]
-        return [sentence for uri in sets for sentence in read_treebank(uri)]
-
-    @cached_property
-    def _examples(self) -> list[Sentence]:
-        return unseen_examples(self.frames, self._scored)
-
-    @cached_property
-    def _news(self) -> list[Words]:
-        sources = {
-            "news/wikinews.jsonl": ReadSettings(),
-            "news/voa-sentences.txt": ReadSettings(input_format="lines"),
-        }
-        return [
-            tuple(plain(entry.text[start:end]) for start, end in spans)
-            for name, settings in sources.items()
-            for entry in read_uri(self._corpora.path(name), settings)
-            if isinstance(entry, Document)
-            for _, spans in split_text(entry.text, entry.sections)
-        ]
-
-    def _read(self, name: str) -> list[Sentence]:
-        return list(read_treebank(self._corpora.treebank(name)))
+    inputs = corpora.hashes(*_TEXTS) | {"texts": _TEXTS, "shards": shards}
+    return Stage(corpora.work, "text", build, inputs, [examples])
 
 
-def _plain(sentence: Sentence) -> Words:
-    return tuple(map(plain, sentence.words))
+def labels_stage(text: Stage, teacher: Stage, batch_words: int) -> Stage:
+    """The teacher's soft targets for each shard of the text. It resumes at a shard."""
+
+    def build(folder: Path) -> None:
+        network, settings = load_network(teacher.folder() / NETWORK)
+        settings = msgspec.structs.replace(settings, batch_words=batch_words)
+        shards = sorted(text.folder().glob("*.jsonl"))
+        for number, shard in enumerate(shards, 1):
+            if not (output := folder / f"{shard.stem}.zip").exists():
+                write_shard(output, label_text(network, settings, _read_shard(shard), shard.stem))
+                log.info("labelled shard %d of %d", number, len(shards))
+
+    return Stage(text.work, "labels", build, {"batch_words": batch_words}, [text, teacher])
+
+
+def gold_halves(examples: Stage) -> tuple[list[Example], list[Example]]:
+    """The treebanks' examples that the student learns at once, and those that it learns last."""
+    first, last = split_fold(read_examples(examples, "ewt"), 1, 2)
+    return first, last + read_examples(examples, "masc")
+
+
+def _read_shard(path: Path) -> list[list[str]]:
+    return msgspec.json.Decoder(list[str]).decode_lines(path.read_bytes())
+
+
+def _sentences(corpora: OpenCorpora, examples: Stage) -> Iterator[tuple[str, list[str]]]:
+    for name in _PARTLY_LABELLED:
+        yield from ((NEWS, list(example.words)) for example in read_examples(examples, name))
+    for name, text in _TEXTS.items():
+        settings = ReadSettings(input_format="lines") if name.endswith(".txt") else ReadSettings()
+        words = 0
+        for entry in read_uri(str(corpora.path(name)), settings):
+            if text.most_words and words > text.most_words:
+                break
+            for split in (
+                split_document(entry.text, entry.sections) if isinstance(entry, Document) else ()
+            ):
+                words += len(split.forms)
+                for first, last in pairwise(split.first_word.tolist()):
+                    yield text.pool, split.forms[first:last]

@@ -1,15 +1,24 @@
 """The open corpora that the bundled models learn from, each in its publisher's layout."""
 
 import logging
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from brutus.core.errors import InputError
+from brutus.core.sentences import Sentence
 from brutus.core.settings.training_jobs import ConvertSettings
+from brutus.formats.propbank.gold_conll import format_gold_conll
+from brutus.formats.treebank.converted import read_treebank
 from brutus.training.jobs.conversion import convert_treebank
+from brutus.training.recipes.newswire import newswire_sentences
+from brutus.training.recipes.stages import Stage, content_hash
 
+FRAMES = "propbank-frames/frames"
 _EWT = "propbank-release/data/google/ewt"
-_SOURCES = {
+_WSJ = "propbank-release/data/ontonotes/nw/wsj"
+_PENN_SAMPLE = "nltk_data/corpora/treebank/combined"
+_TREEBANKS = {
     **{
         f"ewt-{split}": {"input": _EWT, "dependencies": f"UD_English-EWT/en_ewt-ud-{split}.conllu"}
         for split in ("train", "dev", "test")
@@ -26,21 +35,36 @@ class OpenCorpora:
     data: Path
     work: Path
 
-    @property
-    def frames(self) -> str:
-        return self.path("propbank-frames/frames")
-
-    def path(self, name: str) -> str:
-        if not (self.data / name).exists():
+    def path(self, name: str) -> Path:
+        path = self.data / name
+        if name == _PENN_SAMPLE and not path.exists() and "NLTK_DATA" in os.environ:
+            path = Path(os.environ["NLTK_DATA"], name.removeprefix("nltk_data/"))
+        if not path.exists():
             cause = "this is missing; docs/training.md lists the corpora and where to get them"
-            raise InputError(str(self.data / name), None, cause)
-        return str(self.data / name)
+            raise InputError(str(path), None, cause)
+        return path
 
-    def treebank(self, name: str) -> str:
-        """The folder of a converted treebank, which is made the first time that it is asked for."""
-        folder = self.work / "treebanks" / name
-        if not (folder / "_SUCCESS").exists():
-            paths = {flag: self.path(place) for flag, place in _SOURCES[name].items()}
-            settings = ConvertSettings(output=str(folder), overwrite=True, **paths)  # type: ignore[arg-type]
+    def hashes(self, *names: str) -> dict[str, str]:
+        return {name: content_hash(self.path(name)) for name in names}
+
+    def treebank(self, name: str) -> Stage:
+        """A stage that `sentences` reads: a converted treebank, or the set `newswire`."""
+        if name == "newswire":
+            return Stage(self.work, name, self._build_newswire, self.hashes(_WSJ, _PENN_SAMPLE))
+
+        def convert(folder: Path) -> None:
+            paths = {flag: str(self.path(place)) for flag, place in _TREEBANKS[name].items()}
+            settings = ConvertSettings(output=str(folder / "treebank"), overwrite=True, **paths)  # type: ignore[arg-type]
             log.info("%s", convert_treebank(settings))
-        return str(folder)
+
+        return Stage(self.work, name, convert, self.hashes(*_TREEBANKS[name].values()))
+
+    def sentences(self, name: str, auxiliaries: bool = False) -> list[Sentence]:
+        folder = self.treebank(name).folder() / "treebank"
+        return list(read_treebank(str(folder), auxiliaries=auxiliaries))
+
+    def _build_newswire(self, folder: Path) -> None:
+        sentences = newswire_sentences(self.path(_WSJ), self.path(_PENN_SAMPLE))
+        (folder / "treebank").mkdir(exist_ok=True)
+        text = "".join(map(format_gold_conll, sentences))
+        (folder / "treebank" / "newswire.gold_conll").write_text(text, encoding="utf-8")

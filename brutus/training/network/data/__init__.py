@@ -1,0 +1,1 @@
+"""What a network learns from: examples, their augmentation, batches and targets."""

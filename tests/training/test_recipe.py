@@ -1,0 +1,189 @@
+"""The whole recipe, on a sliver of made-up corpora in their publishers' layouts."""
+
+import gzip
+import json
+import lzma
+from dataclasses import replace
+
+import pytest
+import yaml
+
+pytest.importorskip("torch", reason="needs the train extra")
+
+import brutus
+from brutus.cli.main import main
+from brutus.core.propositions import Argument, Proposition
+from brutus.core.settings.loading import load_settings
+from brutus.core.settings.parsing import NewsSettings
+from brutus.formats.parses.auto import write_auto
+from brutus.formats.parses.conll import format_conllu
+from brutus.formats.propbank.gold_conll import format_gold_conll
+from brutus.model.folder import load_model
+from brutus.training.recipes.news import Recipe
+from brutus.training.recipes.open_corpora import OpenCorpora
+from brutus.training.recipes.teacher import read_examples
+from tests.labels import annotated_by
+
+FRAME = """<frameset><roleset id="close.01" name="shut"><alias pos="v">close</alias>
+<alias pos="n">closure</alias><role n="0" f="PAG" descr="closer"/><role n="1" f="PPT" descr="shut"/>
+<example><text>Farmers closed two old schools.</text><rel>closed</rel>
+<arg n="0">Farmers</arg></example>
+<example><text>the closure of the mill</text><rel>closure</rel>
+<arg n="1">of the mill</arg></example>
+</roleset></frameset>"""
+TEXTS = "wikinews globalvoices justice-press congress-press oanc wikipedia-2018 wikipedia-featured"
+
+
+def skeletons(document, sentences):
+    return "".join(
+        format_gold_conll(
+            replace(sentence, words=("",) * len(sentence.words), id=f"{document}.{n}")
+        )
+        for n, sentence in enumerate(sentences, 1)
+    )
+
+
+def penn(sentence):
+    nodes, words = [], iter(sentence.words)
+    for label, children in zip(sentence.tree.labels, sentence.tree.children(), strict=True):
+        nodes.append(f"({label} {' '.join(nodes[child] for child in children) or next(words)})")
+    return f"( {nodes[-1]})\n"
+
+
+def write_corpora(folder, treebank):
+    wsj, dev, test, masc, train = (
+        treebank[50:51],
+        treebank[1:3],
+        treebank[3:5],
+        treebank[5::3],
+        treebank[6:50],
+    )
+    raw = [
+        " ".join(s.words).replace("roads", "fields").replace("schools", "mills") for s in treebank
+    ]
+    document = json.dumps({"id": "a", "text": " ".join([*raw, " ".join(wsj[0].words)])})
+    files = {
+        "masc-trees/talk.mrg": "".join(map(penn, masc)),
+        "propbank-release/data/oanc/talk.gold_skel": skeletons("talk", masc),
+        "propbank-release/data/ontonotes/nw/wsj/00/wsj_0001.gold_skel": skeletons("wsj", wsj),
+        "nltk_data/corpora/treebank/combined/wsj_0001.mrg": penn(wsj[0]),
+        "propbank-frames/frames/close.xml": FRAME,
+        "qanom/annot.train.csv.xz": "sentence,target_idx,is_verbal\nThe closure hurt .,1,True\n",
+        "qanom/annot.dev.csv.xz": "sentence,target_idx,is_verbal\nA building fell .,1,False\n",
+        "entities/wikigold/wikigold.conll.txt.xz": "Ana I-PER\nOrtiz I-PER\nleft O\n",
+        "entities/uner-ewt/en_ewt-ud-dev.iob2.xz": "# text = Oslo\n1\tOslo\tB-LOC\n",
+        "entities/masc-entities/masc-entities.jsonl.xz": json.dumps(
+            {"text": "Acme Corp left Oslo.", "entities": [[0, 9, "org"], [15, 19, "location"]]}
+        ),
+        "news/wikinews.jsonl": document,
+        "news/voa-sentences.txt": "\n".join(raw),
+        **{f"text/{name}.jsonl.xz": document for name in TEXTS.split()},
+    }
+    for name in ("wsj", "broadcast", "xinhua"):
+        files[f"wordless/{name}.gold_skel.gz"] = skeletons(name, train[::9])
+    for name in ("lorelei-news", "bolt-forums"):
+        files[f"wordless-more/{name}.gold_skel.xz"] = skeletons(name, train[::9])
+    for split, own in {"train": train, "dev": dev, "test": test}.items():
+        name = f"ewt/web/00/{split}.xml"
+        files[f"propbank-release/data/google/{name}.gold_skel"] = skeletons(name, own)
+        files[f"UD_English-EWT/en_ewt-ud-{split}.conllu"] = "".join(
+            format_conllu(replace(sentence, id=f"web-{split}-{n}"))
+            for n, sentence in enumerate(own)
+        )
+    for name, text in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        pack = {".gz": gzip.compress, ".xz": lzma.compress}.get(path.suffix, bytes)
+        path.write_bytes(pack(text.encode()))
+
+
+@pytest.fixture(scope="module")
+def built(tiny_bert, toy_treebank, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("recipe")
+    write_corpora(folder / "data", toy_treebank)
+    network = {
+        "encoder": str(tiny_bert),
+        "encoder_rate": 0.004,
+        "head_rate": 0.01,
+        "batch_words": 200,
+    }
+    network |= {"pair_width": 32, "role_width": 32, "role_layers": 1}
+    config = {
+        "teacher": network | {"frozen_layers": 0, "piece_layers": 1, "epochs": 10},
+        "student": network
+        | {"layers": 1, "width": 32, "heads": 2, "feed_forward": 32, "epochs": 3},
+        "shards": 2,
+        "pruning_steps": 1,
+        "final_epochs": 1,
+    }
+    (folder / "quick.yaml").write_text(yaml.safe_dump(config))
+    flags = {"data": "data", "work": "work", "output": "models", "config": "quick.yaml"}
+    assert main(["build-models", *(f"--{k}={folder / name}" for k, name in flags.items())]) == 0
+    return folder
+
+
+def stages(folder, **changes):
+    settings = load_settings(NewsSettings, str(folder / "quick.yaml"), changes)
+    return Recipe(OpenCorpora(folder / "data", folder / "work"), settings).stages
+
+
+def roles_of(model, text):
+    [sentence] = brutus.load(model).label(text)
+    [proposition] = sentence.propositions
+    return {argument.role: argument.text for argument in proposition.arguments}
+
+
+def test_both_models_label(built, toy_treebank):
+    roles = roles_of(built / "models/news", "The army opened the bridge.")
+    assert roles == {"ARG0": "The army", "ARG1": "the bridge"}
+    gold = toy_treebank[7]
+    [labelled] = annotated_by(load_model(built / "models/ccg"), [replace(gold, propositions=None)])
+    assert labelled.propositions == gold.propositions
+
+
+def test_the_model_records_how_it_was_built(built):
+    record = json.loads((built / "models/news/model.json").read_text())["model"]["provenance"]
+    assert record["student"]["inputs"]["settings"]["width"] == 32
+    assert record["teacher"]["key"] == stages(built)["teacher"].key
+    assert len(record["teacher"]["inputs"]["encoder"]["model.safetensors"]) == 64
+    assert len(record["text"]["inputs"]["text/oanc.jsonl.xz"]) == 64
+    assert all(stage["commits"] for stage in record.values())
+
+
+def test_nothing_learns_from_the_newswire_set(built):
+    own = stages(built)
+    [scored] = read_examples(own["examples"], "newswire")
+    assert scored.words == ("Farmers", "closed", "two", "old", "schools", ".")
+    [example] = read_examples(own["examples"], "frame_examples")
+    assert example.words[1] == "closure"
+    text = "".join(shard.read_text() for shard in own["text"].folder().glob("*.jsonl"))
+    assert '"Farmers","closed","two","old","mills"' in text
+    assert '"Farmers","closed","two","old","schools"' not in text
+
+
+def test_a_stage_is_keyed_by_its_settings_and_by_the_stages_before_it(built):
+    before, after = stages(built), stages(built, pruning_epochs=0.5)
+    kept = [name for name in before if before[name].key == after[name].key]
+    assert kept == ["examples", "teacher", "text", "labels"]
+
+
+def test_the_built_model_is_fine_tuned_to_another_role(built, toy_treebank, tmp_path):
+    def relabelled(proposition):
+        roles = {"ARG0": "ARGA"}
+        own = (Argument(roles.get(a.role, a.role), a.start, a.end) for a in proposition.arguments)
+        return Proposition(proposition.verb, proposition.roleset, tuple(own))
+
+    treebank = [
+        replace(s, propositions=tuple(map(relabelled, s.propositions))) for s in toy_treebank
+    ]
+    (tmp_path / "own.auto").write_text("".join(map(write_auto, treebank)))
+    (tmp_path / "quick.yaml").write_text("head_rate: 0.02\nepochs: 4\nbatch_words: 100")
+    flags = {
+        "input": "own.auto",
+        "output": "model",
+        "config": "quick.yaml",
+        "from": built / "models/news",
+    }
+    assert main(["train-parser", *(f"--{k}={tmp_path / name}" for k, name in flags.items())]) == 0
+    roles = roles_of(tmp_path / "model", "The army opened the bridge.")
+    assert roles == {"ARGA": "The army", "ARG1": "the bridge"}
