@@ -73,8 +73,22 @@ def inflated(
     head, chunks = peek(chunks, 8)
     if magic := _MAGIC.match(head):
         starts = deque(maxlen=0) if starts is None else starts
+        starts.append((0, 0))
         return _inflate(as_stream(chunks), str(magic.lastgroup), source, starts)
     return chunks
+
+
+def restart_at(starts: MemberStarts, position: int) -> tuple[int, int]:
+    """Where to seek, and how much to inflate from there, to reach a position in the inflated bytes.
+
+    Positions must be asked for in order.
+    """
+    if not starts:  # not compressed
+        return position, 0
+    while len(starts) > 1 and starts[1][0] <= position:
+        starts.popleft()
+    start, offset = starts[0]
+    return (offset, position - start) if start <= position else (0, position)
 
 
 def peek(chunks: Iterator[bytes], size: int) -> tuple[bytes, Iterator[bytes]]:
@@ -152,7 +166,6 @@ def _inflate(
         return member
 
     position = 0
-    starts.append((0, 0))
     try:
         for chunk in chunks_of(DecompressReader(compressed, next_member)):  # type: ignore[arg-type]
             position += len(chunk)

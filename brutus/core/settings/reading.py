@@ -15,6 +15,11 @@ InputFormat = Literal[
     "tsv",
     "parquet",
     "sgml",
+    "newsml",
+    "nexis",
+    "factiva",
+    "proquest",
+    "html",
     "auto",
     "candc-xml",
     "penn",
@@ -22,6 +27,7 @@ InputFormat = Literal[
 ]
 
 MAX_DOCUMENT_BYTES = 16 * 2**20
+MAX_WHOLE_FILE_BYTES = 128 * 2**20  # for formats that cannot be read a document at a time
 MAX_NESTING = 500
 MAX_SENTENCE_WORDS = 20_000
 
@@ -52,7 +58,8 @@ def add_read_arguments(parser: ArgumentParser) -> None:
         "--input-format",
         choices=get_args(InputFormat),
         help="by default, taken from each file's name and first characters; "
-        "`text` is a document per file, `lines` one per line, and `auto` is CCGbank's AUTO",
+        "`text` is a document per file, `lines` one per line, `newsml` also NITF and RCV1, "
+        "and `auto` is CCGbank's AUTO",
     )
     group.add_argument("--encoding", help="of the input files (default: utf-8)")
     group.add_argument(
@@ -68,7 +75,7 @@ def add_read_arguments(parser: ArgumentParser) -> None:
         action="extend",
         type=lambda names: names.split(","),
         metavar="FIELD",
-        help="a field or SGML attribute to copy into `meta`; may be repeated, or a list a,b",
+        help="a field to copy into `meta`, such as byline; may be repeated, or a list a,b",
     )
     group.add_argument(
         "--presplit",

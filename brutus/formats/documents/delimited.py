@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 from brutus.core.documents import Document
@@ -16,9 +16,9 @@ from brutus.formats.documents.fields import check_columns, document_of, fold, te
 csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_BYTES))
 
 _SEPARATORS = ",;\t|"
-_LINES_ABOVE_HEADER = 30
+LINES_ABOVE_HEADER = 30
 _LINE_END = r"(?:\r\n?|\n)"
-_IN_QUOTES = re.compile(r'""?')
+_SPARK_ESCAPE = re.compile(r'\\(["\\])')
 
 
 class _Header(NamedTuple):
@@ -32,7 +32,7 @@ class _Header(NamedTuple):
             options = {"delimiter": self.separator, "skipinitialspace": self.padded}
             return next(csv.reader([row], strict=True, **options), [])  # type: ignore[arg-type]
         except csv.Error as error:
-            if self.separator == "\t" and "\n" not in row:
+            if self.separator == "\t" and not re.search(_LINE_END, row):
                 return row.split("\t")  # TSV is often written with no quoting at all
             raise BadEntryError(
                 f"the row's quotes do not pair up ({error}); write a quote inside a cell as two"
@@ -40,19 +40,41 @@ class _Header(NamedTuple):
 
 
 class _Rows(Scanner):
-    """Cuts at line ends outside quoted cells."""
+    """Cuts at line ends outside quoted cells.
+
+    Spark writes a quote inside a cell as `\"`, and spreadsheets as `""`. The last one that could
+    be read only one way tells how to read those that could be either, such as `\",`.
+    """
 
     def __init__(self, header: _Header) -> None:
         opening = rf'(?<=[{header.separator}\r\n]){" ?" * header.padded}"'
         self.outside = re.compile(rf"{_LINE_END}[\r\n]*|{opening}")
+        end = rf"(?:[{header.separator}\r\n]|\Z)"
+        self.inside = {
+            False: re.compile(rf'""?|\\"(?!"|{end})'),
+            True: re.compile(r'""?|\\["\\]'),
+        }
+        self.backslashes = False
         super().__init__(self.outside)
 
     def see(self, mark: str) -> Cut | None:
-        if mark[-1] != '"':
-            return Cut.AROUND
-        if mark != '""':
-            self.marks = self.outside if self.marks is _IN_QUOTES else _IN_QUOTES
+        if self.marks is self.outside:
+            if mark[-1] != '"':
+                return Cut.AROUND
+        elif mark == '"':
+            self.marks = self.outside
+            return None
+        else:
+            self.backslashes = mark != '""'
+        self.marks = self.inside[self.backslashes]
         return None
+
+    def standard(self, frame: Frame) -> Frame:
+        """The frame that was just cut, with its quotes doubled."""
+        if not self.backslashes or "\\" not in frame.text:
+            return frame
+        text = _SPARK_ESCAPE.sub(lambda escape: '""' if escape[1] == '"' else "\\", frame.text)
+        return Frame(frame.line, len(text), text)
 
 
 def find_rows(
@@ -61,8 +83,8 @@ def find_rows(
     """`separator` is the one that the file's name suggests. The header has the last word."""
     chunks = iter(chunks)
     head = next(chunks, "")
-    top = re.split(_LINE_END, head, maxsplit=_LINES_ABOVE_HEADER)
-    header = _find_header(top[:_LINES_ABOVE_HEADER], separator, settings)
+    top = re.split(_LINE_END, head, maxsplit=LINES_ABOVE_HEADER)
+    header = _find_header(top[:LINES_ABOVE_HEADER], separator, settings)
     if header is None:
         chunks = chain([head], chunks)
         if any(map(str.strip, chunks)):
@@ -73,7 +95,8 @@ def find_rows(
     except BadEntryError as error:
         raise InputError(source, header.line, str(error)) from error
     *_, below = re.split(_LINE_END, head + "\n" * (len(top) == header.line), maxsplit=header.line)
-    found = frames(chain(["\n" * header.line + below], chunks), _Rows(header))
+    rows = _Rows(header)
+    found = map(rows.standard, frames(chain(["\n" * header.line + below], chunks), rows))
     for frame in chain.from_iterable(_untangle(frame, header) for frame in found):
         blank = frame.size == len(frame.text) and not frame.text.strip(f" \t{header.separator}")
         if not blank and frame.text.lstrip("\ufeff") != top[header.line - 1]:
@@ -97,19 +120,27 @@ def _find_header(top: list[str], suggested: str, settings: ReadSettings) -> _Hea
 
 
 def _untangle(frame: Frame, header: _Header) -> Iterator[Frame]:
-    """The rows that a stray quote joined, so that only its own row is lost."""
-    if "\n" in frame.text:
-        try:
-            header.cells(frame.text)
-        except BadEntryError:
-            rows = re.split(_LINE_END, frame.text)
-            separators = len(header.columns) - 1
-            if all(
-                row.count(header.separator) >= separators for row in islice(rows, 1, None) if row
-            ):
-                yield from (Frame(line, len(row), row) for line, row in enumerate(rows, frame.line))
-                return
-    yield frame
+    """The rows that a stray quote joined, or else the frame as it is."""
+    if ("\n" in frame.text or "\r" in frame.text) and _is_many_rows(frame.text, header):
+        rows = re.split(_LINE_END, frame.text)
+        yield from (Frame(line, len(row), row) for line, row in enumerate(rows, frame.line))
+    else:
+        yield frame
+
+
+def _is_many_rows(text: str, header: _Header) -> bool:
+    first, *others = filter(None, re.split(_LINE_END, text))
+    separators = len(header.columns) - 1
+    try:
+        header.cells(text)
+    except BadEntryError:
+        return all(row.count(header.separator) >= separators for row in others)
+    # In TSV with bare quotes, one may open in a row and another close rows later.
+    if header.separator != "\t" or not 0 < separators == first.count("\t"):
+        return False
+    whole = [row for row in others if row.count("\t") == separators]
+    filled = [row for row in whole if row[0] != "\t" or first[0] == "\t"]  # not just indented
+    return 2 * len(filled) > len(others)
 
 
 def _decode(

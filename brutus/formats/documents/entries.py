@@ -3,21 +3,26 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
+from functools import partial
 from itertools import chain
-from typing import NamedTuple
+from typing import AnyStr, NamedTuple
 
-from brutus.core.documents import Entry
-from brutus.core.errors import InputError
-from brutus.core.settings.reading import MAX_DOCUMENT_BYTES, MAX_NESTING
+from brutus.core.documents import Entry, Reject
+from brutus.core.errors import BrutusError, InputError
+from brutus.core.settings.reading import MAX_DOCUMENT_BYTES, MAX_NESTING, MAX_WHOLE_FILE_BYTES
 
 TOO_LARGE = f"the document is over the limit of {MAX_DOCUMENT_BYTES >> 20} MB; split it"
 TOO_DEEP = f"the nesting is deeper than the limit of {MAX_NESTING}; flatten the document"
 
-_LONGEST_MARK = 32
+_LONGEST_MARK = 200
 
 
 class BadEntryError(Exception):
     """One entry cannot be used. The message is its reject's cause."""
+
+
+class UnreadEntryError(Exception):
+    """One entry was not read, through no fault of its own."""
 
 
 class Pending(NamedTuple):
@@ -53,11 +58,62 @@ class Cut(Enum):
 class Scanner:
     """Finds the marks that matter to a format. This one cuts at each of them."""
 
+    limit = MAX_DOCUMENT_BYTES  # the text of a larger frame is dropped
+
     def __init__(self, marks: re.Pattern[str]) -> None:
         self.marks = marks  # may look one character back and `_LONGEST_MARK` ahead
 
     def see(self, mark: str) -> Cut | None:
         return Cut.AROUND
+
+
+class CutBefore(Scanner):
+    def see(self, mark: str) -> Cut:
+        return Cut.BEFORE
+
+
+class CutAfter(Scanner):
+    def see(self, mark: str) -> Cut:
+        return Cut.AFTER
+
+
+def entry_of(pending: Pending, source: str, index: int) -> Entry:
+    """The decoded entry, or its reject. Only a fault of the input makes a lasting one."""
+    try:
+        return pending.decode(index)
+    except BadEntryError as error:
+        return Reject(source, index, pending.line, str(error))
+    except UnreadEntryError as error:
+        return Reject(source, index, pending.line, str(error), lasting=False)
+    except (BrutusError, OSError, MemoryError, ImportError):
+        raise  # the machine is at fault, and would fail the next entry too
+    except Exception as error:
+        cause = f"Brutus failed while reading this document ({error!r:.200}); please report it"
+        return Reject(source, index, pending.line, cause, lasting=False)
+
+
+def up_to_damage(found: Iterator[Pending], source: str, alone: bool = False) -> Iterator[Pending]:
+    """What is found, and then one reject for the rest of a damaged file.
+
+    With `alone`, damage to another file, such as the archive round this one, is raised.
+    """
+    try:
+        yield from found
+    except InputError as error:
+        if alone and error.source != source:
+            raise
+        line, cause = (error.line, error.cause) if error.source == source else (None, str(error))
+        yield Pending(line, 0, partial(Reject, source, line=line, cause=cause))
+
+
+def whole_file(chunks: Iterable[AnyStr], source: str) -> Iterator[AnyStr]:
+    size = 0
+    for chunk in chunks:
+        size += len(chunk)
+        if size > MAX_WHOLE_FILE_BYTES:
+            cause = f"files of this format are limited to {MAX_WHOLE_FILE_BYTES >> 20} MB"
+            raise InputError(source, None, f"{cause}; export fewer articles at a time")
+        yield chunk
 
 
 def lines(chunks: Iterable[str]) -> Iterator[Frame]:
@@ -72,7 +128,7 @@ def frames(chunks: Iterable[str], scanner: Scanner) -> Iterator[Frame]:
         for piece, dropped in _pieces(chunks, scanner):
             size += len(piece)
             line += piece.count("\n")
-            if size > MAX_DOCUMENT_BYTES:
+            if size > scanner.limit:
                 pieces.clear()
             else:
                 pieces.append(piece)

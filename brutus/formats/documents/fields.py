@@ -141,6 +141,10 @@ def fold(name: str) -> str:
     return name.strip().lower()
 
 
+def has_field(row: Mapping[str, Any], name: str) -> bool:
+    return _look_up(row, name, _MISSING) is not _MISSING
+
+
 def require(row: Mapping[str, Any], name: str, flag: str) -> Any:
     if (value := _look_up(row, name, _MISSING)) is _MISSING:
         raise BadEntryError(describe_missing(name, flag, list(_paths(row))))
@@ -180,7 +184,9 @@ def _look_up(value: Any, name: str, default: Any) -> Any:
         return None if value is None else default
     if name in value:
         return value[name]
-    for key in sorted((key for key in value if holds(key, name)), key=len, reverse=True):
+    path = f"{fold(name)}."
+    holders = [key for key in value if path.startswith(f"{key.strip().lower()}.")]
+    for key in sorted(holders, key=len, reverse=True):
         rest = name.strip()[len(key.strip()) + 1 :]
         return _look_up(value[key], rest, default) if rest else value[key]
     return default
@@ -188,6 +194,8 @@ def _look_up(value: Any, name: str, default: Any) -> Any:
 
 def _paths(row: Mapping[str, Any], depth: int = 3) -> Iterable[str]:
     for key, value in row.items():
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            value = value[0]
         if isinstance(value, dict) and value and depth:
             yield from (f"{key}.{path}" for path in _paths(value, depth - 1))
         else:
@@ -195,7 +203,7 @@ def _paths(row: Mapping[str, Any], depth: int = 3) -> Iterable[str]:
 
 
 def _default_text_field(row: Mapping[str, Any]) -> str:
-    present = [name for name in TEXT_FIELDS if _look_up(row, name, _MISSING) is not _MISSING]
+    present = [name for name in TEXT_FIELDS if has_field(row, name)]
     if not present and _look_up(row, "tokens", None) is not None:
         raise BadEntryError("`tokens` must be a list of strings; put running text in `text`")
     return next((name for name in present if _look_up(row, name, None)), [*present, "text"][0])

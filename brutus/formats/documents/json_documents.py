@@ -1,15 +1,23 @@
-"""JSON Lines, and JSON that is an array of articles or one article after another."""
+"""JSON Lines, and JSON that is an array of articles, one article after another, or an envelope."""
 
 import json
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
+from typing import Any
 
 from brutus.core.documents import Document
 from brutus.core.errors import InputError
-from brutus.core.settings.reading import MAX_NESTING, ReadSettings
+from brutus.core.settings.reading import (
+    MAX_DOCUMENT_BYTES,
+    MAX_NESTING,
+    MAX_WHOLE_FILE_BYTES,
+    ReadSettings,
+)
 from brutus.formats.documents.entries import (
     TOO_DEEP,
+    TOO_LARGE,
     BadEntryError,
     Cut,
     Frame,
@@ -19,12 +27,19 @@ from brutus.formats.documents.entries import (
     frames,
 )
 from brutus.formats.documents.fields import SurrogateError, document_of
+from brutus.formats.documents.json_envelopes import articles_in, has_text, table_rows
 
 _LINE_ENDS = re.compile(r"\n[\s\ufeff]*")  # files joined with `cat` keep their byte order marks
 _BETWEEN_VALUES = re.compile(r'[\[\]{}",]')
 _IN_VALUE = re.compile(r'[\[\]{}"]')
 _IN_STRING = re.compile(r'\\.|"')
 _BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([\[{])|([\]}])')
+_VALUES_TRIED = 20
+_MAX_VALUES = 2**23  # in one object; each takes up to 80 bytes of memory
+_TOO_LARGE_WHOLE = (
+    f"a JSON object is limited to {MAX_WHOLE_FILE_BYTES >> 20} MB and 8 million values, and a "
+    "document in it to 16 MB; write the articles as JSON Lines"
+)
 
 
 class _Values(Scanner):
@@ -46,41 +61,89 @@ class _Values(Scanner):
         if not self.depth and mark in (",]" if self.in_array else ",["):
             self.in_array ^= mark != ","
             return Cut.AROUND
+        if not self.depth:  # an outermost object may hold many articles
+            is_outermost = mark == "{" and not self.in_array
+            self.limit = MAX_WHOLE_FILE_BYTES if is_outermost else Scanner.limit
         self.depth = max(0, self.depth + (1 if mark in "[{" else -1))
         self.marks = _IN_VALUE if self.depth else _BETWEEN_VALUES
         return None if self.depth else Cut.AFTER
 
 
 def find_jsonl(chunks: Iterable[str], source: str, settings: ReadSettings) -> Iterator[Pending]:
-    for frame in filled(frames(chunks, Scanner(_LINE_ENDS))):
-        yield Pending(frame.line, frame.size, partial(_decode, frame, source, settings))
+    return _find(filled(frames(chunks, Scanner(_LINE_ENDS))), source, settings)
 
 
 def find_json(chunks: Iterable[str], source: str, settings: ReadSettings) -> Iterator[Pending]:
     values = _Values()
-    for frame in filled(frames(chunks, values)):
-        yield Pending(frame.line, frame.size, partial(_decode, frame, source, settings))
+    yield from _find(filled(frames(chunks, values)), source, settings)
     if values.in_array and not values.depth:
         raise InputError(source, None, "the JSON array is never closed; the file is truncated")
 
 
+def _find(found: Iterator[Frame], source: str, settings: ReadSettings) -> Iterator[Pending]:
+    """Values are parsed here, to count their articles, until one proves to be a single article."""
+    has_envelopes = False
+    for number, frame in enumerate(found):
+        try:
+            value = _parse(frame)
+        except BadEntryError:
+            value = None
+        rows = None if value is None else articles_in(value, settings)
+        table = table_rows(value, settings) if value and rows is None and not number else None
+        if table and (following := next(found, None)):  # a table is alone in its file
+            found = chain([frame, following], found)
+            break
+        rows = table or rows
+        if rows is not None:
+            has_envelopes = True
+            for row in rows:
+                decode = partial(_document, row, frame, source, settings)
+                yield Pending(frame.line, frame.size // len(rows), decode)
+            continue
+        yield _pending(frame, source, settings)
+        # An API's error page may come first, so a few values are tried.
+        if not has_envelopes and (number >= _VALUES_TRIED or has_text(value or {}, settings)):
+            break
+    yield from (_pending(frame, source, settings) for frame in found)
+
+
+def _pending(frame: Frame, source: str, settings: ReadSettings) -> Pending:
+    return Pending(frame.line, frame.size, partial(_decode, frame, source, settings))
+
+
 def _decode(frame: Frame, source: str, settings: ReadSettings, index: int) -> Document:
-    text = frame.whole()
+    return _document(_parse(frame), frame, source, settings, index)
+
+
+def _parse(frame: Frame) -> dict[str, Any]:
+    text = frame.text
+    if frame.size > MAX_DOCUMENT_BYTES:
+        if not text and frame.size <= MAX_WHOLE_FILE_BYTES:
+            raise BadEntryError(TOO_LARGE)
+        if not text or sum(map(text.count, ",[{")) > _MAX_VALUES:
+            raise BadEntryError(_TOO_LARGE_WHOLE)
     _check_nesting(text)
     try:
-        row = json.loads(text, strict=False)
+        return _as_object(json.loads(text, strict=False))
     except ValueError as error:
         cause = str(error)
         if isinstance(error, json.JSONDecodeError):
             place = f"line {frame.line + error.lineno - 1}, character {error.colno}"
             cause = f"{error.msg.removesuffix(' at')} at {place}"
         raise BadEntryError(f"this is not valid JSON ({cause}); correct or remove it") from error
-    if not isinstance(row, dict):
+
+
+def _as_object(value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict):
         raise BadEntryError('a document must be a JSON object, such as {"text": "Rates rose."}')
+    return value
+
+
+def _document(row: Any, frame: Frame, source: str, settings: ReadSettings, index: int) -> Document:
     try:
-        return document_of(row, source, index, frame.line, settings)
+        return document_of(_as_object(row), source, index, frame.line, settings)
     except SurrogateError as error:  # it may come from an escape such as \udc80, and not a byte
-        raise SurrogateError(error.character, from_bytes=error.character in text) from error
+        raise SurrogateError(error.character, from_bytes=error.character in frame.text) from error
 
 
 def _check_nesting(text: str) -> None:

@@ -22,9 +22,6 @@ from brutus.formats.documents.entries import (
     frames,
 )
 
-DOC_START = re.compile(r"<DOC[\s>]", re.IGNORECASE)
-
-_DOC_MARKS = re.compile(r"<DOC[\s>]|</DOC\s{0,9}>", re.IGNORECASE)
 _MARKUP = re.compile(
     r"<!\[CDATA\[(?P<verbatim>.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<[!?][^<>]*+>"
     r"|<(?P<slash>/?)(?P<name>[A-Za-z][\w:.-]*+)(?P<attributes>(?:[\s/][^<>]*+)?)>",
@@ -49,30 +46,43 @@ class _Element(NamedTuple):
     end: int
 
 
+class Parsed(NamedTuple):
+    pieces: list[str]  # the text between tags, and by turns what each tag stands for
+    elements: list[_Element]  # the closed ones from left to right, less the outermost
+    attributes: dict[str, str]  # of the outermost
+
+    def content(self, element: _Element) -> str:
+        return _BLANK_LINES.sub("\n\n", "".join(self.pieces[element.start : element.end])).strip()
+
+
 class _Documents(Scanner):
     def see(self, mark: str) -> Cut:
         return Cut.AFTER if mark[1] == "/" else Cut.BEFORE
 
 
 def find_sgml(chunks: Iterable[str], source: str, settings: ReadSettings) -> Iterator[Pending]:
-    for frame in filled(frames(chunks, _Documents(_DOC_MARKS))):
-        if not frame.text or DOC_START.match(frame.text) or _MARKUP.sub("", frame.text).strip():
-            yield Pending(frame.line, frame.size, partial(_decode, frame, source, settings))
+    for frame in sgml_frames(chunks, "DOC"):
+        yield Pending(frame.line, frame.size, partial(_decode, frame, source, settings))
+
+
+def sgml_frames(chunks: Iterable[str], tag: str) -> Iterator[Frame]:
+    """Each element of this name, and any text between them."""
+    marks = re.compile(rf"<(?:{tag}[\s>]|/{tag}\s{{0,9}}>)", re.IGNORECASE)
+    for frame in filled(frames(chunks, _Documents(marks))):
+        if not frame.text or _opens(frame.text, tag) or _MARKUP.sub("", frame.text).strip():
+            yield frame
+
+
+def _opens(markup: str, tag: str) -> bool:
+    return bool(re.match(rf"(?i)<{tag}[\s>]", markup))
 
 
 def _decode(frame: Frame, source: str, settings: ReadSettings, index: int) -> Document:
-    if not DOC_START.match(frame.whole()):
-        raise BadEntryError("this text is outside any <DOC> element; restore its <DOC> tag")
-    pieces, elements, attributes = _parse(frame.text)
-    if not elements or elements[0].name != "doc":
-        raise BadEntryError("this <DOC> has no </DOC>; the file is truncated or damaged")
-
-    def content(element: _Element) -> str:
-        return _BLANK_LINES.sub("\n\n", "".join(pieces[element.start : element.end])).strip()
-
+    parsed = parse_sgml(frame.whole(), "DOC")
+    elements, attributes, content = parsed.elements, parsed.attributes, parsed.content
     asked = [settings.id_field or "", settings.date_field or "", *settings.keep]
     wanted = {"docno", "docid", "date", *map(fields.fold, asked)}
-    first = {element.name: element for element in reversed(elements[1:])}
+    first = {element.name: element for element in reversed(elements)}
     row = {
         name: " ".join(content(first[name]).split()) if name in wanted else ""
         for name in reversed(first)
@@ -85,8 +95,9 @@ def _decode(frame: Frame, source: str, settings: ReadSettings, index: int) -> Do
     return fields.checked(Document(source, index, line=frame.line, **parts, **about))
 
 
-def _parse(markup: str) -> tuple[list[str], list[_Element], dict[str, str]]:
-    """The text between tags, the closed elements from left to right, and `DOC`'s attributes."""
+def parse_sgml(markup: str, root: str) -> Parsed:
+    if not _opens(markup, root):
+        raise BadEntryError(f"this text is outside any <{root}> element; restore its <{root}> tag")
     pieces: list[str] = []
     opened: list[tuple[str, int]] = []
     elements: list[_Element] = []
@@ -100,7 +111,7 @@ def _parse(markup: str) -> tuple[list[str], list[_Element], dict[str, str]]:
         if not name or name in _BREAKS or tag["attributes"].endswith("/"):
             continue
         if not tag["slash"]:
-            if name == "doc":
+            if name == root.lower():
                 found = _ATTRIBUTE.findall(tag["attributes"])
                 attributes = {key.lower(): _unescape("".join(value)) for key, *value in found}
             opened.append((name, len(pieces)))
@@ -109,7 +120,10 @@ def _parse(markup: str) -> tuple[list[str], list[_Element], dict[str, str]]:
         elif name in dict(opened):  # SGML lets an end tag close the elements inside it too
             while not elements or elements[-1][::2] != (name, len(pieces)):
                 elements.append(_Element(*opened.pop(), len(pieces)))
-    return pieces, sorted(elements, key=lambda element: element.start), attributes
+    elements.sort(key=lambda element: element.start)
+    if not elements or elements[0].name != root.lower():
+        raise BadEntryError(f"this <{root}> has no </{root}>; the file is truncated or damaged")
+    return Parsed(pieces, elements[1:], attributes)
 
 
 def _text_names(
@@ -141,7 +155,7 @@ def _unescape(text: str) -> str:
             return html.unescape(entity[0])
         return _TREC_ENTITIES.get(entity[1]) or html.entities.html5.get(entity[0][1:], entity[0])
 
-    return _ENTITY.sub(character, text)
+    return _ENTITY.sub(character, text) if "&" in text else text
 
 
 def _date_in(id: str) -> str | None:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 
 from brutus import storage
-from brutus.core.documents import Entry
+from brutus.core.documents import Bookmark, Entry
 from brutus.core.errors import InputError
 from brutus.core.settings.reading import ReadSettings
-from brutus.formats.documents.collection import Opened, read_entries
+from brutus.formats.documents.collection import START, Opened, read_entries
 from brutus.formats.files import companions
 
 STANDARD_INPUT = "-"
@@ -33,6 +33,7 @@ def read_file(
     settings: ReadSettings,
     *,
     share: slice = slice(None),
+    bookmark: Bookmark = START,
     trees: storage.File | None = None,
     dependencies: storage.File | None = None,
 ) -> Iterator[Entry]:
@@ -46,6 +47,7 @@ def read_file(
             *(main or Opened(sys.stdin.buffer, STANDARD_INPUT)),
             settings,
             share=share,
+            bookmark=bookmark,
             trees=tree_stream,
             dependencies=dependency_stream,
         )

@@ -1,0 +1,1 @@
+"""The layouts in which wires, news databases and web sites deliver their articles."""

@@ -1,0 +1,139 @@
+"""Factiva's exports, with field codes (HD, PD, LP, TD) or in the display that has none."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from brutus.core.errors import InputError
+from brutus.core.settings.reading import ReadSettings
+from brutus.formats.documents.archives.articles import (
+    COPYRIGHT,
+    Article,
+    body_of,
+    lines_of,
+    one_line,
+    pending_article,
+)
+from brutus.formats.documents.archives.dates import iso_date
+from brutus.formats.documents.entries import BadEntryError, Cut, Pending, Scanner, filled, frames
+from brutus.formats.documents.recognition import FACTIVA_DATE, FACTIVA_WORD_COUNT
+
+_FLAGS = re.IGNORECASE | re.MULTILINE
+_SPACE = r"[^\S\n]"
+_ID = rf"(?:AN{_SPACE}{{1,9}})?Do[ck]umento?{_SPACE}((?=\w*[a-z]\d)\w{{5,32}}){_SPACE}{{0,20}}$"
+_END = re.compile(rf"\n{_SPACE}{{0,40}}{_ID}", _FLAGS)
+_MARKS = re.compile(rf"\n{_SPACE}{{0,40}}(?:{_ID}|HD(?=\t|{_SPACE}{{0,9}}$))", _FLAGS)
+_DATE = re.compile(FACTIVA_DATE, _FLAGS)
+_WORD_COUNT = re.compile(FACTIVA_WORD_COUNT, _FLAGS)
+_HEADER_CODES = "SE|CLM|HD|BY|CR|WC|PD|ET|SN|SC|NGC|GC|ED|PG|VOL|LA|CY|LP|TD"
+_TRAILER_CODES = "CT|RF|ART|IPC|IPD|PUB|AN|DE|RBBCM"
+_INDEX_CODES = r"(?:CO|IN|NS|RE)(?=\s+\w+ ?:)"  # followed by "gpol : Domestic Politics"
+_LANGUAGE = re.compile(
+    r"(?i)english|englisch|anglais|ingl[eé]se?|french|français|german|deutsch|spanish"
+)
+_TIME = re.compile(r"\d\d?:\d\d\b")
+_PAGE_FURNITURE = re.compile(r"(?i)factiva|dow jones|page \d+ of \d+\b.*")
+_LONGEST_HEADER = 12  # lines below the word count
+
+
+class _Articles(Scanner):
+    """Cuts after the accession number, or before a second headline if there was none."""
+
+    has_headline = False
+
+    def see(self, mark: str) -> Cut | None:
+        is_headline, had_headline = mark.strip().upper() == "HD", self.has_headline
+        self.has_headline = is_headline
+        return (Cut.BEFORE if had_headline else None) if is_headline else Cut.AFTER
+
+
+def find_factiva(chunks: Iterable[str], source: str, settings: ReadSettings) -> Iterator[Pending]:
+    found = numbered = False
+    for frame in filled(frames(chunks, _Articles(_MARKS))):
+        text = f"\n{frame.text}"
+        end = _END.search(text, max(len(text) - 120, 0))
+        # Anything else is the page's footer or the search summary.
+        if end or not frame.text or _DATE.search(text) or _WORD_COUNT.search(text):
+            yield pending_article(frame, partial(_read, numbered=numbered), source, settings)
+            found, numbered = True, numbered or bool(end)
+    if not found:
+        raise InputError(source, None, "it holds no Factiva article; export the full articles")
+
+
+def _read(text: str, numbered: bool) -> Article:
+    text = f"\n{text}"
+    end = _END.search(text, max(len(text) - 120, 0))
+    if numbered and not end:
+        raise BadEntryError('no "Document" number follows this article; the export is truncated')
+    text = text[: end.start()] if end else text
+    coded = _DATE.search(text)
+    article = _read_coded(text, coded["gap"]) if coded else _read_display(text)
+    return article | {"id": end and end[1]}
+
+
+def _read_coded(text: str, gap: str) -> Article:
+    """`gap` follows PD. Other codes need a like one, so that "TD Bank said" stays in the text."""
+    after = rf"(?:\t|{_SPACE}*$)" if "\n" in gap or "\t" in gap else rf"(?:{_SPACE}+|$)"
+    flags = _FLAGS if "\n" in gap or "\t" in gap else re.MULTILINE
+    codes = re.compile(
+        rf"\n{_SPACE}*+({_HEADER_CODES}|{_TRAILER_CODES}|{_INDEX_CODES}){after}", flags
+    )
+    fields: dict[str, str] = {}
+    code = ""
+    _, *parts = codes.split(text)
+    for written, value in zip(parts[::2], parts[1::2], strict=True):
+        name = written.lower()
+        is_header_code = name != "td" and name in _HEADER_CODES.lower().split("|")
+        if name in fields or (code in ("lp", "td") and is_header_code):
+            fields[code] += f"\n{written} {value}"
+        else:
+            code, fields[name] = name, value
+    body = body_of(fields.pop("lp", "")) + body_of(fields.pop("td", ""))
+    fields = {name: one_line(value) for name, value in fields.items()}
+    names = {"headline": "hd", "source": "sn", "byline": "by", "section": "se"}
+    named = {name: fields.get(code) for name, code in names.items()}
+    return {**fields, **named, "date": iso_date(fields.get("pd")), "body": body}
+
+
+def _read_display(text: str) -> Article:
+    """Section, headline, byline; word count, date, time, source, ..., language, copyright; body."""
+    if not (count := _WORD_COUNT.search(text)):
+        raise BadEntryError("this article has no date; export it with Factiva's standard fields")
+    above = [
+        line for line in lines_of(text[: count.start()]) if not _PAGE_FURNITURE.fullmatch(line)
+    ]
+    below = text[count.end() :]
+    lines = lines_of(below)[:_LONGEST_HEADER]
+    language = next((at for at, line in enumerate(lines) if _LANGUAGE.fullmatch(line)), None)
+    notice = next((at for at, line in enumerate(lines) if COPYRIGHT.match(line)), None)
+    if language is None:
+        last = 2 if notice is None else notice
+    else:
+        follows = "".join(lines[language + 1 : language + 2])
+        last = language + bool(re.search(r"(?i)copyright|©|\(c\)|rights reserved", follows[:200]))
+    start = 0
+    for line in lines[: last + 1]:
+        start = below.index(line, start) + len(line)
+    return _above_word_count(above) | {
+        "date": iso_date("".join(lines[:1])),
+        "source": next((line for line in lines[1:3] if not _TIME.match(line)), None),
+        "body": body_of(below[start:]),
+    }
+
+
+def _above_word_count(lines: list[str]) -> Article:
+    """Unless HD marks it, the headline is the longest of the last three lines that is no byline."""
+    if "HD" in lines[:-1]:
+        at = lines.index("HD")
+        lines = lines[:at] + lines[at + 1 :]
+    else:
+        lines = lines[-3:]
+        lengths = [0 if re.match(r"(?i)by\b", line) else len(line.split()) for line in lines]
+        at = (
+            1 if len(lines) == 3 and lengths[1] > 2 else lengths.index(max(lengths)) if lines else 0
+        )
+    return {
+        "section": lines[at - 1] if at else None,
+        "headline": "".join(lines[at : at + 1]),
+        "byline": " ".join(lines[at + 1 :]),
+    }

@@ -1,0 +1,104 @@
+"""Exports of classic LexisNexis, where each article follows a line like "3 of 500 DOCUMENTS"."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from brutus.core.errors import InputError
+from brutus.core.settings.reading import ReadSettings
+from brutus.formats.documents.archives.articles import (
+    COPYRIGHT,
+    Article,
+    label_of,
+    labelled_fields,
+    one_line,
+    paragraphs_of,
+    pending_article,
+)
+from brutus.formats.documents.archives.dates import iso_date
+from brutus.formats.documents.entries import CutBefore, Pending, filled, frames
+from brutus.formats.documents.recognition import NEXIS_START
+
+_START = re.compile(NEXIS_START, re.IGNORECASE | re.MULTILINE)
+_BEFORE_BODY = frozenset(
+    """anchors body byline dateline guests headline highlight länge length
+    longueur rubrik rubrique section series show source""".split()  # noqa: SIM905
+)
+_LENGTH = ("length", "länge", "longueur")
+_AFTER_BODY = frozenset(
+    """acc-no category city company contact correction correction-date country
+    distribution document-type dokument-typ geographic grafik graphic
+    industry journal-code language load-date notes organization person
+    pub-type publication-type sprache state subject ticker type update url
+    date-chargement langue type-publication""".split()  # noqa: SIM905
+)
+_ALWAYS_AFTER_BODY = ("load-date", "date-chargement", "language", "sprache")
+_EDITION = re.compile(r"(?i)(?=.{1,60}\Z).*\b(?:edition|correction appended)\b(?!\s+[a-z])")
+_LONGEST_HEADER = 16  # paragraphs
+_LONGEST_CAPTION = 6
+
+
+def find_nexis(chunks: Iterable[str], source: str, settings: ReadSettings) -> Iterator[Pending]:
+    found = False
+    for frame in filled(frames(chunks, CutBefore(_START))):
+        if _START.match(frame.text) or not frame.text:  # else it is the cover page
+            found = True
+            yield pending_article(frame, _read, source, settings)
+    if not found:
+        cause = 'no line like "1 of 10 DOCUMENTS" begins an article; export it again from Nexis'
+        raise InputError(source, None, cause)
+
+
+def _read(text: str) -> Article:
+    paragraphs = paragraphs_of(text.partition("\n")[2])
+    labels = list(map(label_of, paragraphs))
+    top = range(min(len(paragraphs), _LONGEST_HEADER))
+    first_field = next((at for at in top if labels[at] in _BEFORE_BODY), None)
+    dated = next((at for at in top[:first_field] if iso_date(paragraphs[at].split("\n")[0])), None)
+    below_date = 1 if dated is None else dated + 1
+    start = _body_start(labels, below_date, first_field)
+    end = _body_end(labels, start)
+    fields = labelled_fields(
+        paragraphs[at] for at in [*range(start), *range(end, len(labels))] if at >= below_date
+    )
+    above = [text for text in paragraphs[: dated or 1] if not COPYRIGHT.match(text)]
+    header = zip(paragraphs[below_date:start], labels[below_date:start], strict=True)
+    headlines = []
+    for paragraph, label in header:
+        if label in _BEFORE_BODY - {"show"}:
+            break
+        if label != "show" and not _EDITION.match(paragraph) and not COPYRIGHT.match(paragraph):
+            headlines.append(paragraph)
+    lead = (
+        [paragraphs[start - 1].partition(":")[2]] if labels[start - 1 : start] == ["body"] else []
+    )
+    return fields | {
+        "date": iso_date(fields.get("load-date") if dated is None else paragraphs[dated]),
+        "headline": fields.get("headline") or "".join(headlines[-1:]),
+        "body": lead + paragraphs[start:end],
+        "source": one_line("".join(above[-1:])) if dated != 0 else None,
+    }
+
+
+def _body_start(labels: Sequence[str | None], below_date: int, first_field: int | None) -> int:
+    """The header runs to LENGTH and the fields after it. With no fields, it is one headline."""
+    top = labels[:_LONGEST_HEADER]
+    start = next((at for at, label in enumerate(top) if label in _LENGTH), first_field)
+    if start is None:
+        return min(below_date + 1, len(labels))
+    while start < len(labels) and labels[start] in _BEFORE_BODY:
+        start += 1
+        if labels[start - 1] == "body":
+            break
+    return start
+
+
+def _body_end(labels: Sequence[str | None], start: int) -> int:
+    """Only known labels count, since a transcript has "SMITH:" before each turn."""
+    body = range(start, len(labels))
+    ends = (at for name in _ALWAYS_AFTER_BODY for at in reversed(body) if labels[at] == name)
+    end = next(ends, len(labels))
+    last = range(max(start, end - _LONGEST_CAPTION), end)
+    end = next((at for at in last if labels[at] in ("graphic", "correction-date")), end)
+    while end > start and labels[end - 1] in _AFTER_BODY:
+        end -= 1
+    return end

@@ -1,0 +1,47 @@
+"""The SGML of Reuters-21578."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from brutus.core.settings.reading import ReadSettings
+from brutus.formats.documents.archives.articles import Article, one_line, pending_article
+from brutus.formats.documents.archives.dates import iso_date
+from brutus.formats.documents.entries import BadEntryError, Pending
+from brutus.formats.documents.sgml import parse_sgml, sgml_frames
+
+_CATEGORIES = ("topics", "places", "people", "orgs", "exchanges")
+_PARAGRAPH = re.compile(r"\n\s*\n\s*|\n  +")
+_SIGN_OFF = re.compile(r"(?:^|\n)[ \t]*reuters?\s*\Z", re.IGNORECASE)
+
+
+def is_reuters(opening: str) -> bool:
+    return bool(re.match(r"\s*(?:<[!?][^<>]*>\s*)*<REUTERS[\s>]", opening, re.IGNORECASE))
+
+
+def find_reuters(chunks: Iterable[str], source: str, settings: ReadSettings) -> Iterator[Pending]:
+    for frame in sgml_frames(chunks, "REUTERS"):
+        yield pending_article(frame, _read, source, settings)
+
+
+def _read(markup: str) -> Article:
+    story = parse_sgml(markup, "REUTERS")
+    texts = {element.name: story.content(element) for element in reversed(story.elements)}
+    if "text" not in texts:
+        raise BadEntryError("this <REUTERS> has no <TEXT>; correct or remove it")
+    # A brief has a title and "Blah blah blah". An unprocessed story has bare text.
+    body = texts.get("body", "" if "title" in texts else texts["text"])
+    categories = {
+        element.name: ",".join(story.pieces[element.start : element.end][2::4])
+        for element in story.elements
+        if element.name in _CATEGORIES
+    }
+    return (story.attributes | categories) | {
+        "id": story.attributes.get("newid"),
+        "date": iso_date(texts.get("date")),
+        "headline": texts.get("title"),
+        "body": _PARAGRAPH.split(_SIGN_OFF.sub("", body)),
+        "source": "Reuters",
+        "byline": one_line(texts.get("author", "")),
+        "section": categories.get("topics"),
+        "dateline": one_line(texts.get("dateline", "")),
+    }

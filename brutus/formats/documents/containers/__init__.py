@@ -1,0 +1,1 @@
+"""Binary files that hold other files, records, rows or paragraphs."""
