@@ -1,89 +1,52 @@
-"""What each part of a model with a parser is worth, and the errors that remain, given predicates.
+"""The errors that a model with a parser makes, with given predicates.
 
-    python benchmarks/accuracy.py GOLD [--model M] [--stages DATA WORK]
-
-With --stages, WORK is the folder that `brutus build-models` left, and the maxent models are also
-fitted again with parts left out.
+python benchmarks/accuracy.py GOLD [--model M]
 """
 
 import argparse
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import groupby
-from pathlib import Path
-from unittest.mock import patch
+from itertools import pairwise
 
 import numpy as np
 
+from brutus.core.arrays import offsets_by_owner
 from brutus.core.propositions import Argument, Proposition
-from brutus.core.settings.fitting import FitSettings
-from brutus.core.settings.loading import load_settings
-from brutus.core.settings.parsing import NewsSettings
+from brutus.core.sentences import Sentence
 from brutus.evaluation.roles import score_roles
 from brutus.formats.treebank.converted import read_treebank
-from brutus.labeling import chooser
-from brutus.labeling.labeler import label_sentences
+from brutus.labeling.labeler import Analysis, label
 from brutus.model.folder import load_model
-from brutus.model.model import Model
-from brutus.parser.parser import Parse, Parser
-from brutus.training.maxent.adagrad import fit_by_adagrad
-from brutus.training.maxent.parsed_records import parse_held_out
-from brutus.training.maxent.parser_model import fit_to_parses
-from brutus.training.recipes.open_corpora import OpenCorpora
+from brutus.pipeline.parsing import parser_of
+from brutus.training.maxent.parsed_records import ParsedRun, parse_held_out
 
-CONF = Path(__file__).resolve().parents[1] / "conf"
-ABLATIONS = ("paper", "paper-ccg", "paper-no-mapping", "paper-no-parg")
 LENGTHS = ((1, 15), (16, 25), (26, 35), (36, 120))
 
-Output = list[Sequence[Proposition]]
-Rows = Iterator[tuple[str, str]]
+Output = list[list[Proposition]]
 
 
-def label(model: Model, parses: Sequence[Parse]) -> Output:
-    sentences, evidence = zip(*parses, strict=True)
-    verbs = [[proposition.verb for proposition in s.propositions] for s in sentences]
-    return label_sentences(model, sentences, verbs, evidence).propositions()
-
-
-def without_chooser(model: Model) -> Model:
-    return replace(
-        model, steps={name: model.steps[name] for name in model.steps.keys() - {"chooser"}}
+def propositions(analysis: Analysis) -> Output:
+    batch, verbs, (verb, role, start, end, *_) = (
+        analysis.batch,
+        analysis.features.verbs,
+        analysis.arguments,
     )
+    offset = batch.sentence_start[start]
+    arguments = list(
+        map(Argument, role.tolist(), (start - offset).tolist(), (end - offset).tolist())
+    )
+    own = (tuple(arguments[a:b]) for a, b in pairwise(offsets_by_owner(verb, len(verbs))))
+    tokens = (verbs - batch.sentence_start[verbs]).tolist()
+    found = list(map(Proposition, tokens, analysis.rolesets.tolist(), own))
+    return [found[a:b] for a, b in pairwise(np.searchsorted(verbs, batch.first_word))]
 
 
-def f1(parses: Sequence[Parse], output: Output) -> str:
-    gold = (parse.sentence.propositions for parse in parses)
-    return f"{score_roles(zip(gold, output, strict=True)).overall.f1:.1f}"
-
-
-def tagged(parse: Parse) -> Iterator[Proposition]:
-    """Each word's likeliest role tag, as a plain tagger would give it."""
-    for gold in parse.sentence.propositions:
-        tags = parse.evidence.heads.role_tags([parse.evidence], [np.array([gold.verb])])[0].argmax(
-            1
-        )
-        # An odd tag opens an argument, and so does any tag after a word outside.
-        numbers = np.cumsum((tags % 2 == 1) | (np.roll(tags, 1) == 0)) * (tags > 0)
-        runs = (list(run) for n, run in groupby(range(len(tags)), numbers.__getitem__) if n)
-        roles = parse.evidence.heads.roles
-        spans = (Argument(roles[(tags[run[0]] - 1) // 2], run[0], run[-1] + 1) for run in runs)
-        yield Proposition(gold.verb, gold.roleset, tuple(spans))
-
-
-def parts(model: Model, parses: Sequence[Parse]) -> Rows:
-    def unconstrained(options, *_):
-        return np.lexsort((options.start, options.verb))
-
-    yield "Role tags alone", f1(parses, [list(tagged(parse)) for parse in parses])
-    yield "Without the chooser", f1(parses, label(without_chooser(model), parses))
-    for name, function, stand_in in (
-        ("joint decoding", "decode", unconstrained),
-        ("the closing comma", "_closing_commas", lambda *_: 0),
-        ("wrapped quotations", "between_commas", lambda *_: {}),
-    ):
-        with patch.object(chooser, function, stand_in):
-            yield f"Without {name}", f1(parses, label(model, parses))
+def f1(runs: Sequence[ParsedRun], output: Output, least: int = 1, most: int = 120) -> str:
+    pairs = zip((sentence for run in runs for sentence in run.gold), output, strict=True)
+    scored = (
+        (gold.propositions, found) for gold, found in pairs if least <= len(gold.words) <= most
+    )
+    return f"{score_roles(scored).overall.f1:.2f}"
 
 
 def error_kind(words: Sequence[str], gold: Argument, found: Sequence[Argument]) -> str:
@@ -99,39 +62,15 @@ def error_kind(words: Sequence[str], gold: Argument, found: Sequence[Argument]) 
     return "wrong span" if any(one.role == gold.role for one in near) else "wrong span and role"
 
 
-def errors(parses: Sequence[Parse], output: Output) -> Rows:
+def errors(gold: Sequence[Sentence], output: Output) -> Iterator[tuple[str, str]]:
     kinds = Counter(
-        error_kind(parse.sentence.words, argument, own.arguments)
-        for parse, found in zip(parses, output, strict=True)
-        for gold, own in zip(parse.sentence.propositions, found, strict=True)
-        for argument in gold.arguments
+        error_kind(sentence.words, argument, own.arguments)
+        for sentence, found in zip(gold, output, strict=True)
+        for wanted, own in zip(sentence.propositions, found, strict=True)
+        for argument in wanted.arguments
     )
     for kind, count in kinds.most_common():
         yield f"Gold arguments: {kind}", f"{count / kinds.total():.1%}"
-    for least, most in LENGTHS:
-        rows = [n for n, parse in enumerate(parses) if least <= len(parse.sentence.words) <= most]
-        figure = f1([parses[n] for n in rows], [output[n] for n in rows])
-        yield f"Sentences of {least} to {most} words", figure
-    full = np.mean([not parse.sentence.fragments for parse in parses])
-    yield "Sentences with a full derivation", f"{full:.1%}"
-
-
-def refitted(recipe, parses: Sequence[Parse]) -> Rows:
-    def fit(settings: FitSettings, *gold) -> Model:
-        frames = recipe.text.frames
-        return fit_to_parses(held_out, settings, engine=fit_by_adagrad, gold=gold, frames=frames)
-
-    held_out = recipe.held_out_parses()
-    yield "Without wordless news", f1(parses, label(fit(FitSettings()), parses))
-    groups = tuple(group for group in FitSettings().features if group != "encoder")
-    model = fit(FitSettings(features=groups), recipe.wordless)
-    yield "Without the encoder's scores in step 3", f1(parses, label(model, parses))
-    yield "Without them or the chooser", f1(parses, label(without_chooser(model), parses))
-    for name in ABLATIONS:
-        model = without_chooser(
-            fit(load_settings(FitSettings, str(CONF / f"features-{name}.yaml"), {}))
-        )
-        yield f"Projection with features-{name}", f1(parses, label(model, parses))
 
 
 def main() -> None:
@@ -140,24 +79,18 @@ def main() -> None:
     )
     parser.add_argument("gold", metavar="GOLD")
     parser.add_argument("--model", default="news")
-    parser.add_argument("--stages", nargs=2, type=Path, metavar=("DATA", "WORK"))
     arguments = parser.parse_args()
     model = load_model(arguments.model)
-    parses = parse_held_out(Parser(model.parser_folder), read_treebank(arguments.gold))
-    output = label(model, parses)
-    tables = [
-        [("The whole model", f1(parses, output))],
-        parts(model, parses),
-        errors(parses, output),
-    ]
-    if arguments.stages:
-        from brutus.training.recipes.news import NewsRecipe
-
-        recipe = NewsRecipe(OpenCorpora(*arguments.stages), NewsSettings(), [arguments.gold])
-        tables.append(refitted(recipe, parses))
-    for table in tables:
-        for name, figure in table:
-            print(f"| {name} | {figure} |", flush=True)
+    runs = parse_held_out(parser_of(model), read_treebank(arguments.gold), 300)
+    output = [own for run in runs for own in propositions(label(model, run.parses, run.given))]
+    glued = np.concatenate([run.parses.fragments for run in runs])
+    for name, figure in (
+        ("F1", f1(runs, output)),
+        *((f"Sentences of {a} to {b} words", f1(runs, output, a, b)) for a, b in LENGTHS),
+        *errors([sentence for run in runs for sentence in run.gold], output),
+        ("Sentences with a full derivation", f"{1 - glued.mean():.2%}"),
+    ):
+        print(f"| {name} | {figure} |")
 
 
 if __name__ == "__main__":
