@@ -17,6 +17,7 @@ from brutus.cli.output import (
     add_refining_arguments,
     check_output,
     chosen_format,
+    in_small_batches,
     open_output,
     write_output,
 )
@@ -91,7 +92,8 @@ def run(arguments: Namespace) -> int:
         keep_parses=format == "html",
         workers=arguments.workers,
     )
-    batches = ((refiner.refine(batch.records), batch.sentences) for batch in tally.follow(labelled))
+    small = in_small_batches((batch.records, batch.sentences) for batch in tally.follow(labelled))
+    batches = ((refiner.refine(records), parses) for records, parses in small)
     with open_output(arguments.output) as stream:
         layout = Layout(table, arguments.text, settings.keep)
         write_output(batches, stream, format, layout, arguments.frames)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from itertools import chain, islice
 from pathlib import Path, PurePath
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
     from brutus.core.sentences import Sentence
     from brutus.formats.output.table import Layout
+
+    Parsed = tuple[pa.RecordBatch, Sequence[Sentence]]  # records, and their parses if kept
 
 SUFFIXES = {
     ".txt": "text",
@@ -115,22 +117,32 @@ def open_output(output: str | None) -> AbstractContextManager[BinaryIO]:
     return storage.open_write(output) if output else nullcontext(sys.stdout.buffer)
 
 
+def in_small_batches(batches: Iterable[Parsed]) -> Iterator[Parsed]:
+    """A few megabytes at a time, however large a document is."""
+    from brutus.formats.output.records import small_batches
+
+    for records, parses in batches:
+        first = 0
+        for some in small_batches([records]):
+            yield some, parses[first : first + len(some)]
+            first += len(some)
+
+
 def write_output(
-    batches: Iterable[tuple[pa.RecordBatch, Sequence[Sentence]]],
+    batches: Iterable[Parsed],
     stream: BinaryIO,
     format: str,
     layout: Layout,
     frames: str | None = None,
 ) -> None:
-    """Write batches of records, each with its parses if they were kept."""
     from brutus.formats.output import allennlp, cells, conll05, conllup, records, table
     from brutus.viewer import glosses, terminal
 
     meanings = glosses.Glosses(frames) if frames else None
     # A missing model or unreadable input shows with the first batch: write no header before it.
-    rest = iter(batches)
+    rest = in_small_batches(batches)
     batches = chain(list(islice(rest, 1)), rest)
-    arrow = records.small_batches(batch for batch, _ in batches)
+    arrow = (batch for batch, _ in batches)
     rows = (row for batch in arrow for row in records.record_dicts(batch))
     match format:
         case "text":

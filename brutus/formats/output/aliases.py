@@ -13,6 +13,7 @@ from brutus import storage
 from brutus.core.errors import InputError
 from brutus.formats.output.nested import unnest, with_columns, with_fields, with_items
 from brutus.formats.sheets import read_sheet
+from brutus.text.markup import readable
 
 AliasSource = storage.Location | Mapping[str, str]
 
@@ -21,7 +22,7 @@ _IGNORED = re.compile(r"^the\s+|[.'‘’`]")
 
 def alias_key(name: str) -> str:
     """One key for "the U.S.", "US" and "u.s.", and for "Al-Qaïda" and "al Qaida"."""
-    letters = unicodedata.normalize("NFKD", name.strip().casefold())
+    letters = unicodedata.normalize("NFKD", readable(name).casefold())
     unaccented = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return " ".join(re.split(r"[\s,\-‐–—]+", _IGNORED.sub("", unaccented))).strip()
 
@@ -40,7 +41,7 @@ def _names_by_key(source: str, rows: Iterable[tuple[int | None, str, str]]) -> d
     targets: dict[str, str] = {}
     lines: dict[str, int | None] = {}
     for line, alias, spelt in rows:
-        name = " ".join(spelt.split())
+        name = readable(spelt)
         key, target = alias_key(alias), alias_key(name)
         if not target:
             raise InputError(source, line, f'"{alias}" has no name; fill it in or delete the row')

@@ -52,10 +52,11 @@ def small_batches(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]
 
 def document_sizes(records: pa.RecordBatch) -> Indexes:
     """The bytes that each record spends on its document's id, date and kept fields."""
-    meta = records["meta"]
+    offsets = records["meta"].offsets.to_numpy()
+    values = records["meta"].items[offsets[0] : offsets[-1]]
     sizes = [pc.binary_length(records[name]).fill_null(0) for name in ("source", "doc_id", "date")]
-    kept = np.cumsum([0, *pc.binary_length(meta.items).fill_null(0).to_pylist()])
-    total: Indexes = np.sum(sizes, 0) + np.diff(kept[meta.offsets.to_numpy()]) + _BYTES_PER_ROW
+    kept = np.append(0, np.cumsum(pc.binary_length(values).fill_null(0)))
+    total: Indexes = np.sum(sizes, 0) + np.diff(kept[offsets - offsets[0]]) + _BYTES_PER_ROW
     return total
 
 
