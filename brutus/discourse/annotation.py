@@ -5,6 +5,9 @@ from collections.abc import Mapping, Sequence
 import pyarrow as pa
 
 from brutus.core.documents import Document
+from brutus.discourse.clauses import Clauses
+from brutus.discourse.dates import event_dates
+from brutus.discourse.factuality import factuality_of
 from brutus.discourse.fields import mention_column, names_column, speaker_column
 from brutus.discourse.names.ranker import fitted_weights
 from brutus.discourse.names.references import read, resolve
@@ -22,6 +25,9 @@ def annotate(
     references = resolve(reading, fitted_weights())
     of_argument = {"names": names_column(reading, references)}
     of_proposition = {"speaker": speaker_column(reading, references)}
+    clauses = Clauses(view)
+    factuality = factuality_of(clauses)
+    of_proposition |= factuality.columns(clauses) | event_dates(clauses, factuality)
 
     first_proposition, propositions = unnest(records["propositions"])
     first_argument, arguments = unnest(propositions.field("arguments"))

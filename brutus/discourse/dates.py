@@ -1,0 +1,111 @@
+"""Each event's date, from its time argument, its tense and the date of its document."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+
+from brutus.core.arrays import Ints
+from brutus.discourse import times
+from brutus.discourse.clauses import Clauses
+from brutus.discourse.factuality import Factuality
+from brutus.discourse.implications import FUTURE, UNCERTAIN
+from brutus.text.dates import article_date
+from brutus.text.wordlists import word_set
+
+_DAYS = frozenset({*times.WEEKDAYS, "yesterday", "today", "tomorrow"})
+# Verbs that tell of a single day even in the simple present.
+_HAPPENINGS = word_set(
+    """begin start open close end expire meet vote arrive leave say announce mark celebrate publish
+    launch resume go come hold"""
+)
+_LONGEST = 14  # words of a time argument that are read
+_DEEPEST = 4  # steps up to a verb
+
+
+def event_dates(clauses: Clauses, factuality: Factuality) -> dict[str, pa.Array]:
+    view = clauses.view
+    propositions, documents = view.propositions, view.sentences.document
+    tenses = _tenses(clauses, factuality)
+    dates: list[str | None] = [None] * len(propositions.token)
+    last, last_sentence = None, -1
+    for _, number, words in sorted(_time_phrases(clauses)):
+        parts = None if dates[number] else times.find_expression(words)
+        if parts is None or (words == "today" and _is_state(clauses, number)):
+            continue
+        sentence = propositions.sentence[number]
+        if sentence > last_sentence + 1 or documents[sentence] != documents[last_sentence]:
+            last = None
+        today = article_date(view.documents[documents[sentence]].date)
+        if time := times.resolve(parts, today, int(tenses[number]), last):
+            dates[number] = str(time)
+            if "then" not in parts:
+                last, last_sentence = time, sentence
+    return {"event_date": pa.array(dates, pa.string())}
+
+
+def _time_phrases(clauses: Clauses) -> Iterator[tuple[int, int, str]]:
+    """Each one's first token, its proposition, and its words up to any verb."""
+    arguments, word = clauses.view.arguments, clauses.word
+    rows = np.flatnonzero(arguments.role.equals("ARGM-TMP"))
+    is_verb = clauses.tag.isin({"VB", "VBD", "VBN", "VBP", "VBZ", "MD"}) & ~word.isin({"may", "march"})
+    verbs = np.append(np.flatnonzero(is_verb), len(is_verb))
+    starts = arguments.token_start[rows]
+    ends = np.minimum(arguments.token_end[rows], np.minimum(starts + _LONGEST, verbs[verbs.searchsorted(starts)]))
+    is_read = np.zeros(len(is_verb), np.bool_)
+    values, codes = word.values, word.codes
+    for number, start, end in zip(arguments.proposition[rows].tolist(), starts.tolist(), ends.tolist(), strict=True):
+        is_read[start:end] = True
+        yield start, number, " ".join([values[code] for code in codes[start:end].tolist()])
+    # Wire style puts a bare day anywhere, as in "said in a statement Tuesday", and the labeler may
+    # leave it inside another argument.
+    is_stray = word.isin(_DAYS) & ~is_read & ~clauses.before({"'s", ",", "and"}) 
+    is_stray &= clauses.relation.isin({"obl", "obl:unmarked", "obl:tmod", "nmod:unmarked", "nmod:tmod"})
+    for token in np.flatnonzero(is_stray).tolist():
+        if (number := _proposition_above(clauses, token)) >= 0:
+            start = max(token - 1, 0)
+            yield token, number, " ".join(values[code] for code in codes[start : token + 1])
+
+
+def _proposition_above(clauses: Clauses, token: int) -> int:
+    for _ in range(_DEEPEST):
+        token = clauses.head[token]
+        if token < 0:
+            break
+        if (number := clauses.view.tokens.proposition[token]) >= 0:
+            return int(number)
+    return -1
+
+
+def _is_state(clauses: Clauses, number: int) -> bool:
+    """Whether "today" would mean nowadays."""
+    verb = clauses.verb[clauses.of_predicate[number]]
+    is_simple_present = verb == clauses.view.propositions.token[number] and clauses.tag[verb] in ("VBZ", "VBP")
+    return is_simple_present and clauses.lemma[verb] not in _HAPPENINGS
+
+
+def _tenses(clauses: Clauses, factuality: Factuality) -> Ints:
+    """Whether each proposition looks back or ahead. One with no tense takes that above it."""
+    own = clauses.of_predicate
+    is_tensed = clauses.is_finite | (clauses.tag.equals("VBN") & ~clauses.is_infinitive) | (clauses.head < 0)
+    tensed = own
+    for _ in range(_DEEPEST):
+        tensed = np.where(is_tensed[tensed], tensed, clauses.head[tensed])
+    looks_back = (clauses.verb_is({"VBD", "VBN"}) | clauses.is_perfect)[tensed]
+    is_modal = clauses.verb_is({"MD"})[tensed] & ~looks_back
+    is_infinitive = clauses.is_infinitive[own]
+    is_tried = clauses.lemma.isin({"try", "attempt", "seek"})[clauses.head[own]]
+    is_open = is_infinitive & (factuality.value == UNCERTAIN) & ~is_tried
+    is_progressive = clauses.tag.equals("VBG")[tensed] & clauses.is_finite[tensed]
+    return np.select(
+        [
+            factuality.value == FUTURE,
+            clauses.is_perfect[own],
+            clauses.word.equals("could")[clauses.verb[tensed]] | (looks_back & is_open) | clauses.is_noun[own],
+            looks_back,
+            is_modal | is_open | is_progressive,
+            clauses.is_gerund[own],
+        ],
+        [times.FUTURE, times.PAST, times.EITHER, times.PAST, times.FUTURE, times.PAST],
+        times.EITHER,
+    )
