@@ -107,6 +107,16 @@ class Clauses:
         return self.verb_is({"NN", "NNS", "NNP", "NNPS"})
 
     @cached_property
+    def is_inverted(self) -> Flags:
+        return (self.auxiliary >= 0) & (self.auxiliary < self.subject)
+
+    @cached_property
+    def inverted_condition(self) -> Ints:
+        """The first word of "had she known" or "should talks fail"."""
+        opens = holds(self.word.isin({"had", "should", "were"}), self.auxiliary)
+        return where(opens & self.is_inverted & self.relation.equals("advcl"), self.auxiliary)
+
+    @cached_property
     def first_conjunct(self) -> Ints:
         """The token itself, unless it is a later conjunct."""
         first = np.where(self.relation.equals("conj") & (self.head >= 0), self.head, self.token)

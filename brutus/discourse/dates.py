@@ -48,19 +48,27 @@ def _time_phrases(clauses: Clauses) -> Iterator[tuple[int, int, str]]:
     """Each one's first token, its proposition, and its words up to any verb."""
     arguments, word = clauses.view.arguments, clauses.word
     rows = np.flatnonzero(arguments.role.equals("ARGM-TMP"))
-    is_verb = clauses.tag.isin({"VB", "VBD", "VBN", "VBP", "VBZ", "MD"}) & ~word.isin({"may", "march"})
+    is_verb = clauses.tag.isin({"VB", "VBD", "VBN", "VBP", "VBZ", "MD"}) & ~word.isin(
+        {"may", "march"}
+    )
     verbs = np.append(np.flatnonzero(is_verb), len(is_verb))
     starts = arguments.token_start[rows]
-    ends = np.minimum(arguments.token_end[rows], np.minimum(starts + _LONGEST, verbs[verbs.searchsorted(starts)]))
+    ends = np.minimum(
+        arguments.token_end[rows], np.minimum(starts + _LONGEST, verbs[verbs.searchsorted(starts)])
+    )
     is_read = np.zeros(len(is_verb), np.bool_)
     values, codes = word.values, word.codes
-    for number, start, end in zip(arguments.proposition[rows].tolist(), starts.tolist(), ends.tolist(), strict=True):
+    for number, start, end in zip(
+        arguments.proposition[rows].tolist(), starts.tolist(), ends.tolist(), strict=True
+    ):
         is_read[start:end] = True
         yield start, number, " ".join([values[code] for code in codes[start:end].tolist()])
     # Wire style puts a bare day anywhere, as in "said in a statement Tuesday", and the labeler may
     # leave it inside another argument.
-    is_stray = word.isin(_DAYS) & ~is_read & ~clauses.before({"'s", ",", "and"}) 
-    is_stray &= clauses.relation.isin({"obl", "obl:unmarked", "obl:tmod", "nmod:unmarked", "nmod:tmod"})
+    is_stray = word.isin(_DAYS) & ~is_read & ~clauses.before({"'s", ",", "and"})
+    is_stray &= clauses.relation.isin(
+        {"obl", "obl:unmarked", "obl:tmod", "nmod:unmarked", "nmod:tmod"}
+    )
     for token in np.flatnonzero(is_stray).tolist():
         if (number := _proposition_above(clauses, token)) >= 0:
             start = max(token - 1, 0)
@@ -80,14 +88,21 @@ def _proposition_above(clauses: Clauses, token: int) -> int:
 def _is_state(clauses: Clauses, number: int) -> bool:
     """Whether "today" would mean nowadays."""
     verb = clauses.verb[clauses.of_predicate[number]]
-    is_simple_present = verb == clauses.view.propositions.token[number] and clauses.tag[verb] in ("VBZ", "VBP")
+    is_simple_present = verb == clauses.view.propositions.token[number] and clauses.tag[verb] in (
+        "VBZ",
+        "VBP",
+    )
     return is_simple_present and clauses.lemma[verb] not in _HAPPENINGS
 
 
 def _tenses(clauses: Clauses, factuality: Factuality) -> Ints:
     """Whether each proposition looks back or ahead. One with no tense takes that above it."""
     own = clauses.of_predicate
-    is_tensed = clauses.is_finite | (clauses.tag.equals("VBN") & ~clauses.is_infinitive) | (clauses.head < 0)
+    is_tensed = (
+        clauses.is_finite
+        | (clauses.tag.equals("VBN") & ~clauses.is_infinitive)
+        | (clauses.head < 0)
+    )
     tensed = own
     for _ in range(_DEEPEST):
         tensed = np.where(is_tensed[tensed], tensed, clauses.head[tensed])
@@ -101,7 +116,9 @@ def _tenses(clauses: Clauses, factuality: Factuality) -> Ints:
         [
             factuality.value == FUTURE,
             clauses.is_perfect[own],
-            clauses.word.equals("could")[clauses.verb[tensed]] | (looks_back & is_open) | clauses.is_noun[own],
+            clauses.word.equals("could")[clauses.verb[tensed]]
+            | (looks_back & is_open)
+            | clauses.is_noun[own],
             looks_back,
             is_modal | is_open | is_progressive,
             clauses.is_gerund[own],

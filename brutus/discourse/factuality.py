@@ -24,12 +24,18 @@ from brutus.text.wordlists import word_set
 
 _NEGATIONS = word_set("not n't nt never hardly scarcely")
 _NOBODY = word_set("nobody none nothing neither noone nowhere")
+_NOT_AFTER_NO = word_set("more less fewer later longer matter sooner , .")
 _WILL = word_set("will 'll wo shall ll")
 _WOULD = word_set("would 'd")
 _CAN = word_set("can ca could")
 _POLITE = word_set("like love prefer appreciate recommend suggest say")  # after "I would"
-_PERIODS = word_set("week weekend month year spring summer autumn fall winter") | {*WEEKDAYS, *MONTHS}
-_AIMS = word_set("goal aim purpose idea objective intention hope task job mission priority challenge")
+_PERIODS = word_set("week weekend month year spring summer autumn fall winter") | {
+    *WEEKDAYS,
+    *MONTHS,
+}
+_AIMS = word_set(
+    "goal aim purpose idea objective intention hope task job mission priority challenge"
+)
 _HEDGES = word_set(
     """allegedly reportedly supposedly purportedly ostensibly possibly perhaps maybe probably
     presumably apparently seemingly likely potentially conceivably hopefully"""
@@ -87,7 +93,8 @@ def factuality_of(clauses: Clauses) -> Factuality:
 def _own_cues(clauses: Clauses, links: Links, neither: Ints) -> Iterator[tuple[Ints, Implication]]:
     """Each token's cue of each kind, from the widest scope to the narrowest."""
     word = clauses.word
-    negation = first_of(neither, _negation(clauses), _negative_argument(clauses))
+    negative = _negative_noun(clauses)
+    negation = first_of(neither, _negation(clauses), _negative_argument(clauses, negative))
     yield _question(clauses), Implication.OPEN
     yield _order(clauses), Implication.OPEN
     yield _condition(clauses), Implication.OPEN
@@ -97,7 +104,10 @@ def _own_cues(clauses: Clauses, links: Links, neither: Ints) -> Iterator[tuple[I
     modal = where(holds(clauses.tag.equals("MD"), modal), modal)
     would = holds(word.isin(_WOULD), modal) & ~clauses.is_perfect
     # "Would" is the past of "will" in what someone said.
-    is_reported = np.isin(links.implication, (Implication.ENTAILED, Implication.PLANNED)) & clauses.is_past[links.governor]
+    is_reported = (
+        np.isin(links.implication, (Implication.ENTAILED, Implication.PLANNED))
+        & clauses.is_past[links.governor]
+    )
     is_own = holds(word.isin({"i", "we", "you"}), clauses.subject)
     is_reported &= ~is_own
     will = holds(word.isin(_WILL), modal) | (would & is_reported)
@@ -114,9 +124,12 @@ def _own_cues(clauses: Clauses, links: Links, neither: Ints) -> Iterator[tuple[I
     is_modifier = clauses.relation.isin({"amod", "det"}) & clauses.is_noun[clauses.head]
     yield clauses.child(is_modifier & word.isin(_DOUBTFUL)), Implication.HEDGED
     yield clauses.child(is_modifier & word.isin(_COMING)), Implication.PLANNED
-    is_attempt = clauses.has(clauses.is_infinitive) | clauses.lemma.isin({"attempt", "effort", "bid"})
+    is_attempt = clauses.has(clauses.is_infinitive) | clauses.lemma.isin(
+        {"attempt", "effort", "bid"}
+    )
     yield where(~is_attempt, clauses.child(is_modifier & word.isin(FAILING))), Implication.EXCLUDED
     yield negation, Implication.OPPOSITE
+    yield negative, Implication.ABSENT
 
 
 def _role(clauses: Clauses, role: str) -> Ints:
@@ -134,7 +147,9 @@ def _negation(clauses: Clauses) -> Ints:
     is_negation |= word.equals("longer") & clauses.after({"no"})
     # "Nearly died" did not happen, but "nearly doubled" did, near enough.
     is_near_miss = word.isin({"almost", "nearly"}) & (clauses.head == clauses.token + 1)
-    is_near_miss &= (clauses.tag.equals("VBD") & ~clauses.lemma.isin({"double", "triple", "quadruple", "halve"}))[clauses.head]
+    is_near_miss &= (
+        clauses.tag.equals("VBD") & ~clauses.lemma.isin({"double", "triple", "quadruple", "halve"})
+    )[clauses.head]
     own = clauses.child((is_negation | is_near_miss) & ~relation.isin({"cc", "conj", "fixed"}))
     own = first_of(own, where(clauses.auxiliary >= 0, own[clauses.auxiliary]))
     is_contrast = clauses.child_in({"but"}) >= 0
@@ -145,15 +160,27 @@ def _negation(clauses: Clauses) -> Ints:
         where(labelled, first_of(_role(clauses, "ARGM-NEG"), clauses.token)),
     )
     # What did not open until May did open.
-    is_late = clauses.is_past & clauses.has(clauses.marker({"until", "till"}) >= 0) & holds(word.isin({"not", "n't"}), found) & ~clauses.is_perfect
+    is_late = (
+        clauses.is_past
+        & clauses.has(clauses.marker({"until", "till"}) >= 0)
+        & holds(word.isin({"not", "n't"}), found)
+        & ~clauses.is_perfect
+    )
     return where(~is_late, found)
 
 
 def _neither(clauses: Clauses) -> Ints:
     """The "neither" or "nor" of a verb, or of its subject or object."""
-    own = clauses.child(clauses.word.isin({"neither", "nor"}) & ~clauses.relation.isin({"nsubj", "nsubj:pass", "obj"}))
+    own = clauses.child(
+        clauses.word.isin({"neither", "nor"})
+        & ~clauses.relation.isin({"nsubj", "nsubj:pass", "obj"})
+    )
     # The parser may hang "neither" anywhere, but "nor" is on the second conjunct.
-    is_second = clauses.relation.equals("conj") & holds(clauses.word.equals("nor"), own) & (clauses.subject < 0)
+    is_second = (
+        clauses.relation.equals("conj")
+        & holds(clauses.word.equals("nor"), own)
+        & (clauses.subject < 0)
+    )
     own = first_of(own, where(clauses.after({"neither"}), clauses.token - 1))
     own = first_of(own, where(clauses.has(is_second), own[clauses.child(is_second)]))
     own = clauses.shared(own, clauses.shares_subject & ~(clauses.child_in({"but", "and"}) >= 0))
@@ -161,40 +188,61 @@ def _neither(clauses: Clauses) -> Ints:
     return first_of(own, where(argument >= 0, own[argument]))
 
 
-def _negative_argument(clauses: Clauses) -> Ints:
-    """As in "nobody came" and "found no weapons"."""
+def _negative_noun(clauses: Clauses) -> Ints:
+    """The "no" of "no weapons", or a word such as "nobody" itself."""
     word, relation = clauses.word, clauses.relation
-    is_no = word.equals("no") & ~clauses.before({"more", "less", "fewer", "later", "longer", "matter", "sooner", ",", "."})
+    is_no = word.equals("no") & ~clauses.before(_NOT_AFTER_NO)
+    is_of_subject = relation.isin({"nsubj", "nsubj:pass"})[clauses.head]
+    is_no |= word.equals("not") & clauses.before({"a", "one"}) & is_of_subject
     determiner = clauses.child(is_no & relation.isin({"det", "advmod"}))
     is_nobody = word.isin(_NOBODY) & ~clauses.before({"but", "other", "less", "more", "short"})
-    negative = first_of(determiner, where(is_nobody, clauses.token))
-    subject = clauses.shared(where(clauses.subject >= 0, negative[clauses.subject]), clauses.shares_subject & ~(clauses.child_in({"but", "and"}) >= 0))
-    argument = clauses.child((negative >= 0) & relation.isin({"obj", "nsubj", "advmod"}))
-    return first_of(subject, where(argument >= 0, negative[argument]), negative)
+    return first_of(determiner, where(is_nobody, clauses.token))
+
+
+def _negative_argument(clauses: Clauses, negative: Ints) -> Ints:
+    """As in "nobody came", "found no weapons" and "at no time did she pay"."""
+    is_never = clauses.relation.equals("obl") & (clauses.token < clauses.head)
+    is_never &= clauses.lemma.isin({"time", "point", "way", "circumstance"})
+    is_argument = clauses.relation.isin({"obj", "nsubj", "advmod"}) | is_never
+    argument = clauses.child((negative >= 0) & is_argument)
+    of_subject = where(clauses.subject >= 0, negative[clauses.subject])
+    sharing = clauses.shares_subject & (clauses.child_in({"but"}) < 0)
+    return first_of(clauses.shared(of_subject, sharing), where(argument >= 0, negative[argument]))
 
 
 def _question(clauses: Clauses) -> Ints:
     word = clauses.word
     mark = clauses.child(word.isin({"?", "??", "???", "?!", "!?"}))
-    is_inverted = (clauses.auxiliary >= 0) & (clauses.auxiliary < clauses.subject)
+    is_inverted = clauses.is_inverted
     # The mark of a quoted question may hang from the verb of saying.
     is_frame = clauses.has(clauses.relation.equals("ccomp")) & ~is_inverted & clauses.is_past
     # "Why did she leave?" takes for granted that she did.
     is_granted = clauses.is_finite & (clauses.child_in({"why", "when", "where", "how"}) >= 0)
     is_granted |= clauses.is_past & is_inverted & (clauses.child_in({"what", "whom"}) >= 0)
-    return clauses.shared(where(~is_frame & ~is_granted, mark), clauses.shares_subject | is_inverted)
+    return clauses.shared(
+        where(~is_frame & ~is_granted, mark), clauses.shares_subject | is_inverted
+    )
 
 
 def _order(clauses: Clauses) -> Ints:
-    is_bare = (clauses.is_infinitive | (clauses.tag.equals("VB") & clauses.word.equals("do")[clauses.verb])) & (clauses.subject < 0) & ~clauses.has(clauses.is_marker)
+    is_bare = (
+        (
+            clauses.is_infinitive
+            | (clauses.tag.equals("VB") & clauses.word.equals("do")[clauses.verb])
+        )
+        & (clauses.subject < 0)
+        & ~clauses.has(clauses.is_marker)
+    )
     is_main = clauses.relation.isin({"root", "parataxis", "ccomp"})
-    return where(is_bare & is_main[clauses.first_conjunct] & is_bare[clauses.first_conjunct], clauses.token)
+    return where(
+        is_bare & is_main[clauses.first_conjunct] & is_bare[clauses.first_conjunct], clauses.token
+    )
 
 
 def _condition(clauses: Clauses) -> Ints:
     """The "if" that a clause depends on. "Even if" and "as if" set no condition."""
     is_if = clauses.word.isin(CONDITIONS) & clauses.is_marker & ~clauses.after({"even", "as"})
-    marker = clauses.child(is_if)
+    marker = first_of(clauses.child(is_if), clauses.inverted_condition)
     condition = clauses.child((marker >= 0) & clauses.relation.equals("advcl"))
     found = where((condition >= 0) & ~clauses.is_past, marker[condition])
     return clauses.shared(found, clauses.shares_subject)
@@ -206,7 +254,9 @@ def _prospect(clauses: Clauses) -> Ints:
     is_headline = relation.equals("root") & clauses.has_to & (clauses.subject >= 0)
     is_going = word.equals("going") & clauses.has(clauses.has_to & relation.equals("xcomp"))
     is_to = clauses.is_finite & clauses.tag.isin({"VB", "VBN"}) & (clauses.auxiliary >= 0)
-    to = clauses.shared(where(is_headline | is_to, clauses.marker({"to"})), clauses.shares_auxiliary)
+    to = clauses.shared(
+        where(is_headline | is_to, clauses.marker({"to"})), clauses.shares_auxiliary
+    )
 
     is_next = word.equals("next") & clauses.before(_PERIODS) & ~clauses.after({"the"})
     coming = np.append(np.flatnonzero(is_next | word.equals("tomorrow")), len(is_next))
@@ -214,9 +264,15 @@ def _prospect(clauses: Clauses) -> Ints:
     rows = np.flatnonzero(arguments.role.equals("ARGM-TMP"))
     first = coming[coming.searchsorted(arguments.token_start[rows])]
     is_near = first < np.minimum(arguments.token_end[rows], arguments.token_start[rows] + 12)
-    is_near &= ~word.isin({"until", "before", "ahead", "when", "as", "by"})[arguments.token_start[rows]]
+    is_near &= ~word.isin({"until", "before", "ahead", "when", "as", "by"})[
+        arguments.token_start[rows]
+    ]
     time = np.full(len(is_next), -1, np.int32)
     time[clauses.of_predicate[arguments.proposition[rows[is_near]]]] = first[is_near]
     is_present = clauses.verb_is({"VBZ", "VBP"}) & ~clauses.is_perfect
     is_present &= ~clauses.has(relation.isin({"xcomp", "ccomp"}))
-    return first_of(to, where(is_going & ~clauses.is_past, clauses.token), where(is_present | clauses.is_noun, time))
+    return first_of(
+        to,
+        where(is_going & ~clauses.is_past, clauses.token),
+        where(is_present | clauses.is_noun, time),
+    )

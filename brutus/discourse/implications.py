@@ -20,6 +20,8 @@ ASSERTED, DENIED, FUTURE, UNCERTAIN = range(4)
 
 
 class Implication(IntEnum):
+    """The first seven are described in `data/implications.toml`."""
+
     PRESUPPOSED = 0
     SAME = 1
     ENTAILED = 2
@@ -27,8 +29,9 @@ class Implication(IntEnum):
     EXCLUDED = 4
     PLANNED = 5
     OPEN = 6
-    ACCOMPANYING = 7
-    HEDGED = 8
+    ACCOMPANYING = 7  # as in "left after paying": it shares a future or a doubt, but no denial
+    HEDGED = 8  # as by "may"
+    ABSENT = 9  # as in "no arrests", whose verb is denied by the same word
 
 
 # By implication, the result for a governor that is asserted, denied, future or uncertain.
@@ -43,6 +46,7 @@ RESULTS = np.array(
         (UNCERTAIN, UNCERTAIN, UNCERTAIN, UNCERTAIN),
         (ASSERTED, ASSERTED, FUTURE, UNCERTAIN),
         (UNCERTAIN, DENIED, UNCERTAIN, UNCERTAIN),
+        (DENIED, DENIED, DENIED, UNCERTAIN),
     ],
     np.int8,
 )
@@ -61,7 +65,7 @@ FAILING = word_set(
 # Nouns for what someone said. To deny a report is not to deny that it was made.
 _STATEMENTS = word_set(
     """report claim allegation accusation charge rumor rumour request appeal motion suggestion
-    speculation statement offer proposal plan application criticism"""
+    speculation statement offer proposal application criticism"""
 )
 
 
@@ -94,7 +98,9 @@ def links_of(clauses: Clauses) -> Links:
     links.mark(where(~clauses.is_noun, clauses.marker(CONDITIONS | {"whether"})), Implication.OPEN)
     # Conjuncts have one governor, unless their forms show that the parser has mismatched them.
     first = clauses.first_conjunct
-    is_stray = (clauses.is_finite != clauses.is_finite[first]) & (clauses.is_finite | clauses.has_to)
+    is_stray = (clauses.is_finite != clauses.is_finite[first]) & (
+        clauses.is_finite | clauses.has_to
+    )
     model = np.where(is_stray, clauses.token, first)
     return Links(*(column[model] for column in links))
 
@@ -102,22 +108,33 @@ def links_of(clauses: Clauses) -> Links:
 def _finite_clauses(clauses: Clauses, links: Links, listed: Ints) -> None:
     relation, finite = clauses.relation, clauses.is_finite
     has_that = clauses.marker({"that"}) >= 0
-    is_complement = relation.isin({"ccomp", "csubj", "csubj:pass"}) | (relation.equals("acl") & finite)
+    is_complement = relation.isin({"ccomp", "csubj", "csubj:pass"}) | (
+        relation.equals("acl") & finite
+    )
     is_complement |= relation.equals("advcl") & has_that & (listed >= 0)
+    # The parser often takes "the rumor that he died" for a relative clause.
+    has_own_subject = holds(~clauses.word.isin({"that", "which", "who"}), clauses.subject)
+    is_content = (
+        relation.equals("acl:relcl") & has_own_subject & clauses.before({"that"})[clauses.head]
+    )
+    is_complement |= is_content & (listed >= 0)
     links.set(is_complement, np.where(listed >= 0, listed, Implication.ENTAILED))
     # "Tell me when it ends" takes nothing for granted.
     is_asked = is_complement & (listed == Implication.PRESUPPOSED) & ~has_that & ~clauses.is_past
     links.set(is_asked, Implication.ACCOMPANYING)
-    is_own_view = clauses.lemma.isin({"think", "believe", "guess"}) & holds(clauses.word.isin({"i", "we"}), clauses.subject)
+    is_own_view = clauses.lemma.isin({"think", "believe", "guess"}) & holds(
+        clauses.word.isin({"i", "we"}), clauses.subject
+    )
     links.set(is_complement & is_own_view[clauses.head], Implication.ENTAILED)
 
     is_adverbial = relation.equals("advcl") & finite
     is_timeless = is_adverbial & ~clauses.is_past
     links.set(is_timeless & (clauses.child_in(_TIMES) >= 0), Implication.ACCOMPANYING)
-    links.mark(where(is_timeless, clauses.marker({"until", "till"})), Implication.OPEN)
+    links.mark(where(is_timeless, clauses.marker({"until", "till", "so"})), Implication.OPEN)
     opens_condition = (clauses.word.equals("long") & clauses.before({"as"})) | (
         clauses.word.equals("in") & clauses.before({"case"})
     )
+    links.mark(clauses.inverted_condition, Implication.OPEN)
     links.mark(where(is_adverbial, clauses.child(opens_condition)), Implication.OPEN)
     links.mark(where(is_adverbial & opens_condition[clauses.head], clauses.head), Implication.OPEN)
 
@@ -134,12 +151,14 @@ def _infinitives(clauses: Clauses, links: Links, listed: Ints, of_purpose: Ints)
     is_purpose = is_adverbial & (to != head + 1) & clauses.tag.isin(VERBS)[head]
     listed = np.where(is_purpose, of_purpose, first_of(listed, where(is_adverbial, of_purpose)))
     links.set(rows, Implication.OPEN, to)
-    links.set(rows & (listed >= 0), listed, head)
+    links.set(rows & (listed >= 0) & (clauses.child_in({"how"}) < 0), listed, head)
+    links.set(rows & (listed == Implication.PRESUPPOSED), Implication.ACCOMPANYING)
     links.set(rows & is_adverbial & holds(clauses.after({"only"}), to), Implication.SAME)
 
     is_relative = rows & relation.equals("acl") & (listed < 0)
     is_ranked = clauses.has(word.isin({"first", "second", "third", "last", "only", "latest"}))
     is_headline = clauses.view.sentences.section.equals("headline")[clauses.view.tokens.sentence]
+    is_headline |= (clauses.is_noun & (head < 0))[head]
     is_passive = clauses.has(relation.equals("aux:pass"))
     links.set(is_relative & (is_passive | is_headline), Implication.PLANNED)
     links.set(is_relative & is_ranked[head], Implication.PRESUPPOSED)
@@ -147,9 +166,12 @@ def _infinitives(clauses: Clauses, links: Links, listed: Ints, of_purpose: Ints)
     rows = rows & ~is_purpose
     is_to = lemma.equals("be") & ~clauses.has(relation.equals("expl"))
     links.set(rows & (is_to | word.equals("going"))[head], Implication.PLANNED, head)
+    links.set(rows & (word.equals("going") & clauses.is_past)[head], Implication.OPEN)
     links.set(rows & word.equals("had")[head], Implication.ENTAILED)
     links.set(rows & (lemma.equals("go") & clauses.before({"on"}))[head], Implication.SAME)
-    links.set(rows & clauses.is_perfect & (links.implication == Implication.PLANNED), Implication.OPEN)
+    links.set(
+        rows & clauses.is_perfect & (links.implication == Implication.PLANNED), Implication.OPEN
+    )
     links.mark(where(rows & holds(clauses.after({"yet"}), to), to - 1), Implication.EXCLUDED)
     links.mark(where(rows, clauses.child_in({"too"})[head]), Implication.EXCLUDED)
 
@@ -162,38 +184,61 @@ def _infinitives(clauses: Clauses, links: Links, listed: Ints, of_purpose: Ints)
 
 
 def _gerunds(clauses: Clauses, links: Links, listed: Ints) -> None:
-    relation, head = clauses.relation, clauses.head
+    relation, head, word = clauses.relation, clauses.head, clauses.word
     rows = clauses.is_gerund & ~relation.isin({"conj", "root", "amod", "compound"})
     has_marker = clauses.has(clauses.is_marker)
     is_adverbial = relation.equals("advcl")
     is_participle = is_adverbial & clauses.verb_is({"VBN"})
-    links.set((rows & (is_adverbial | relation.isin({"csubj", "nsubj"}))) | is_participle, Implication.ACCOMPANYING)
+    links.set(
+        (rows & (is_adverbial | relation.isin({"csubj", "nsubj"}))) | is_participle,
+        Implication.ACCOMPANYING,
+    )
     links.set(rows & has_marker & relation.equals("acl"), Implication.ACCOMPANYING)
     links.set(rows & relation.equals("xcomp"), Implication.SAME)
     is_circumstance = clauses.marker({"by", "while", "when", "before", "through"}) >= 0
     is_governed = (has_marker & ~is_circumstance) | relation.isin({"xcomp", "ccomp", "obj"})
     links.set(rows & is_governed & (listed >= 0), listed)
-    links.set(rows & (clauses.marker({"from"}) >= 0) & clauses.lemma.equals("keep")[head], Implication.EXCLUDED)
+    links.set(
+        rows & (clauses.marker({"from"}) >= 0) & clauses.lemma.equals("keep")[head],
+        Implication.EXCLUDED,
+    )
     links.set(rows & (clauses.marker(_BACKGROUND) >= 0), Implication.PRESUPPOSED)
     links.mark(where(~clauses.is_finite, clauses.marker({"without"})), Implication.OPPOSITE)
-    links.mark(where(~clauses.is_finite, clauses.marker({"instead", "rather"})), Implication.EXCLUDED)
+    is_instead = word.isin({"instead", "rather", "short", "far"}) & clauses.before(
+        {"of", "than", "from"}
+    )
+    instead = where(holds(is_instead, clauses.verb - 2), clauses.verb - 2)
+    links.mark(where(clauses.is_gerund | clauses.is_infinitive, instead), Implication.EXCLUDED)
 
 
 def _nouns(clauses: Clauses, links: Links, listed: Ints) -> None:
     relation = clauses.relation
-    is_happening = clauses.lemma.isin({"occur", "happen", "begin", "start", "come"}) | clauses.before({"place"})
-    is_object = relation.isin({"obj", "nsubj:pass"}) | (relation.equals("nsubj") & is_happening[clauses.head])
-    is_oblique = relation.isin({"obl", "nmod"}) & (clauses.marker({"of", "for", "to", "with", "against", "from"}) >= 0)
+    is_happening = clauses.lemma.isin(
+        {"occur", "happen", "begin", "start", "come"}
+    ) | clauses.before({"place"})
+    is_object = relation.isin({"obj", "nsubj:pass"}) | (
+        relation.equals("nsubj") & is_happening[clauses.head]
+    )
+    is_oblique = relation.isin({"obl", "nmod"}) & (
+        clauses.marker({"of", "for", "to", "with", "against", "from"}) >= 0
+    )
     is_oblique &= (listed != Implication.SAME) | relation.equals("nmod")
     is_statement = clauses.lemma.isin(_STATEMENTS) & (listed != Implication.SAME)
     is_governed = is_object | is_oblique | relation.equals("compound")
     rows = clauses.is_noun & is_governed & (listed >= 0) & ~is_statement
     links.set(rows, listed)
     # "They did not carry out the attack" leaves the attack standing.
-    is_definite = is_object & ~relation.equals("nsubj") & (clauses.child_in({"the", "this", "that"}) >= 0)
+    is_definite = (
+        is_object & ~relation.equals("nsubj") & (clauses.child_in({"the", "this", "that"}) >= 0)
+    )
     links.set(rows & is_definite & (listed == Implication.SAME), Implication.ACCOMPANYING)
     links.set(rows & is_definite & (listed == Implication.ENTAILED), Implication.PRESUPPOSED)
-    links.set(clauses.is_noun & relation.equals("nsubj") & clauses.has(relation.equals("expl"))[clauses.head], Implication.SAME)
+    links.set(
+        clauses.is_noun
+        & relation.equals("nsubj")
+        & clauses.has(relation.equals("expl"))[clauses.head],
+        Implication.SAME,
+    )
     links.mark(where(clauses.is_noun, clauses.marker({"pending"})), Implication.OPEN)
 
 
@@ -223,6 +268,8 @@ def _table() -> tuple[dict[str, int], Ints]:
     for column, form in enumerate(_FORMS):
         for implication, entries in forms[form].items():
             for entry in entries.split():
-                rows.setdefault(entry, [-1] * len(_FORMS))[column] = Implication[implication.upper()]
+                rows.setdefault(entry, [-1] * len(_FORMS))[column] = Implication[
+                    implication.upper()
+                ]
     keys = {entry: row for row, entry in enumerate(rows, 1)}
     return keys, np.array([[-1] * len(_FORMS), *rows.values()], np.int32)

@@ -44,7 +44,8 @@ _EXPRESSIONS = [
 ]
 _CLOCK = re.compile(
     r"(?:(?:about|around|just|shortly|before|after) )*"
-    r"(?:\d\d?[:.]\d\d|midnight|noon|dawn|\d+ (?:[ap]\.?m\b|utc|gmt|local|hours|hrs|[ecmpb][sd]t\b))"
+    r"(?:\d\d?[:.]\d\d|midnight|noon|dawn"
+    r"|\d+ (?:[ap]\.?m\b|utc|gmt|local|hours|hrs|[ecmpb][sd]t\b))"
     r"|\bas of\b|\bfor the \w+ time\b|\bat \d+"
 )
 # Words that make a time a limit or a habit, or give it to something else.
@@ -89,7 +90,9 @@ def find_expression(words: str) -> dict[str, str] | None:
     return None
 
 
-def resolve(parts: dict[str, str], today: date | None, tense: int, last: Time | None) -> Time | None:
+def resolve(
+    parts: dict[str, str], today: date | None, tense: int, last: Time | None
+) -> Time | None:
     """`last` is the time that the text has just spoken of, which "that day" refers to."""
     if "figures" in parts:
         day = article_date(parts["figures"])
@@ -142,7 +145,9 @@ def _nearest(distance: int, cycle: int, side: str | None, tense: int) -> int | N
     return ahead if tense == FUTURE else behind
 
 
-def _month_or_day(parts: dict[str, str], today: date | None, tense: int, last: Time | None) -> Time | None:
+def _month_or_day(
+    parts: dict[str, str], today: date | None, tense: int, last: Time | None
+) -> Time | None:
     month = MONTHS[parts["month"]]
     written = "" if "span" in parts else parts.get("day") or parts.get("day_after", "")
     day = _number(written) if written else None

@@ -82,7 +82,9 @@ PREPOSITIONS = word_set(
     """in to from of for with by at on into outside inside across throughout within around against
     and or including like as than"""
 )
-AFTER_SPEECH = word_set("at in on to from during with as after before while when of last back again")
+AFTER_SPEECH = word_set(
+    "at in on to from during with as after before while when of last back again"
+)
 SHORT_WORDS = word_set("a by in of on to up go do no so us we")
 AGENCIES = word_set(
     """AP AFP UPI CNN Reuters REUTERS Xinhua Bloomberg dpa DPA IPS PTI ANI IANS AAP PA CP Kyodo

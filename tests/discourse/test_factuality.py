@@ -1,0 +1,134 @@
+"""Each case is a sentence with its parse, so that no model's mistakes bear on it.
+
+A word is written `form/TAG/head/relation`, and heads count from 1. A predicate adds its roleset
+and its factuality, and then its cue if it has one.
+"""
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+import brutus
+from brutus.core.documents import Document
+from brutus.discourse import Syntax, annotate
+from tests.records import batch, record, verb
+
+LEMMAS = {"made": "make", "is": "be", "plans": "plan", "arrests": "arrest"}
+
+
+def annotated(parse):
+    words = [word.split("/") for word in parse.split()]
+    text = " ".join(word[0] for word in words)
+    predicates = [
+        verb(token, word[4], kind="noun" if word[1].startswith("N") else "verb")
+        for token, word in enumerate(words)
+        if word[4:]
+    ]
+    sentence = record(text, *predicates)
+    for token, word in zip(sentence["tokens"], words, strict=True):
+        token.update(tag=word[1], lemma=LEMMAS.get(word[0], token["lemma"]))
+    relations = sorted({word[3] for word in words})
+    syntax = Syntax(
+        np.array([int(word[2]) - 1 for word in words], np.int32),
+        np.array([relations.index(word[3]) for word in words], np.int32),
+        relations,
+        pa.array(text.split()),
+    )
+    (result,) = annotate(batch(sentence), syntax, [Document("", 0, "a1", text)]).to_pylist()
+    found = [
+        [each["factuality"], *([] if each["cue"] is None else [words[each["cue"]][0]])]
+        for each in result["propositions"]
+    ]
+    return found, [word[5:] for word in words if word[4:]]
+
+
+@pytest.mark.parametrize(
+    "parse",
+    [
+        "Unions/NNS/2/nsubj condemned/VBD/0/root the/DT/4/det attack/NN/2/obj/attack.01/asserted",
+        """Guards/NNS/2/nsubj prevented/VBD/0/root/prevent.01/asserted an/DT/4/det
+        attack/NN/2/obj/attack.01/denied/prevented""",
+        """Police/NNS/2/nsubj made/VBD/0/root/make.LV/denied/no no/DT/4/det
+        arrests/NNS/2/obj/arrest.01/denied/no""",
+        """Rebels/NNS/3/nsubj will/MD/3/aux launch/VB/0/root/launch.01/future/will an/DT/5/det
+        attack/NN/3/obj/attack.01/future/will""",
+        """They/PRP/4/nsubj did/VBD/4/aux not/RB/4/advmod launch/VB/0/root/launch.01/denied/not
+        the/DT/6/det attack/NN/4/obj/attack.01/asserted""",
+        """Unions/NNS/2/nsubj demanded/VBD/0/root/demand.01/asserted his/PRP$/4/nmod:poss
+        resignation/NN/2/obj/resign.01/uncertain/demanded""",
+        "He/PRP/2/nsubj denied/VBD/0/root/deny.01/asserted reports/NNS/2/obj/report.01/asserted",
+        "He/PRP/2/nsubj left/VBD/0/root without/IN/4/case approval/NN/2/obl/approve.01/denied/without",
+        "an/DT/3/det alleged/JJ/3/amod theft/NN/0/root/thieve.01/uncertain/alleged",
+        "the/DT/3/det planned/VBN/3/amod merger/NN/0/root/merge.01/future/planned",
+        "a/DT/3/det failed/VBN/3/amod invasion/NN/0/root/invade.01/denied/failed",
+        "a/DT/3/det takeover/NN/3/compound/take_over.09/uncertain/bid bid/NN/0/root/bid.01/asserted",
+        """an/DT/3/det unsuccessful/JJ/3/amod effort/NN/0/root/effort.01/asserted to/TO/5/mark
+        acquire/VB/3/acl/acquire.01/denied/unsuccessful""",
+        """his/PRP$/2/nmod:poss refusal/NN/0/root/refuse.01/asserted to/TO/4/mark
+        pay/VB/2/acl/pay.01/denied/refusal""",
+        "no/DT/2/det plans/NNS/0/root to/TO/4/mark sell/VB/2/acl/sell.01/denied/no",
+        """There/EX/2/expl is/VBZ/0/root no/DT/4/det evidence/NN/2/nsubj that/IN/7/mark
+        he/PRP/7/nsubj paid/VBD/4/acl/pay.01/uncertain/no""",
+        """She/PRP/4/nsubj did/VBD/4/aux not/RB/4/advmod fail/VB/0/root/fail.01/denied/not
+        to/TO/6/mark pay/VB/4/xcomp/pay.01/asserted""",
+        """She/PRP/2/nsubj refused/VBD/0/root/refuse.01/asserted to/TO/4/mark
+        begin/VB/2/xcomp/begin.01/denied/refused paying/VBG/4/xcomp/pay.01/denied/refused""",
+        """He/PRP/3/nsubj may/MD/3/aux regret/VB/0/root/regret.01/uncertain/may
+        selling/VBG/3/xcomp/sell.01/asserted""",
+        "He/PRP/4/nsubj is/VBZ/4/cop/be.01/denied/not not/RB/4/advmod ill/JJ/0/root",
+    ],
+    ids=lambda parse: " ".join(word.split("/")[0] for word in parse.split()),
+)
+def test_factuality_and_its_cue(parse):
+    found, expected = annotated(parse)
+    assert found == expected
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "The mayor resigned:asserted after the blast killed:asserted two workers.",
+        "The council has not reopened:denied the bridge, which the flood damaged:asserted.",
+        "Two inmates managed to escape:asserted.",
+        "The storm forced the airline to cancel:asserted flights.",
+        "Police said they arrested:asserted the driver.",
+        "Why did the army attack:asserted the port?",
+        "The mine did not reopen:asserted until May.",
+        "Shares rose 5 percent to close:asserted at 40 dollars.",
+        "Nobody warned:denied the dock workers.",
+        "She did not resign:denied but stayed:asserted on.",
+        "He left without paying:denied.",
+        "Police have yet to arrest:denied him.",
+        "The company denied opening:denied the gates.",
+        "Guards prevented the crowd from entering:denied the hall.",
+        "The army tried unsuccessfully to retake:denied the town.",
+        "He was too ill to travel:denied.",
+        "The company said it would sell:future the unit.",
+        "The company plans to sell:future the unit and cut:future jobs.",
+        "The army is going to attack:future the port.",
+        "The president is to visit:future China.",
+        "The trial opens:future next week.",
+        "Did the army attack:uncertain the port?",
+        "The soldiers allegedly killed:uncertain a farmer.",
+        "Police have not confirmed that soldiers killed:uncertain the farmer.",
+        "Farmers accused the company of neglecting:uncertain the dam.",
+        "Unless the union agrees:uncertain, the plant will close:uncertain.",
+        "Arrest:uncertain the president!",
+        "The government threatened to impose:uncertain a curfew.",
+    ],
+)
+def test_factuality_with_the_bundled_model(marked):
+    words = [word.partition(":") for word in marked.replace(",", " ,")[:-1].split()]
+    expected = {token: value for token, (_, _, value) in enumerate(words) if value}
+    (sentence,) = brutus.load().label(" ".join(word[0] for word in words) + marked[-1])
+    found = {each.token: each.factuality for each in sentence.propositions}
+    assert {token: found.get(token) for token in expected} == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Police neither arrested nor charged him.", "Neither the mayor nor the council responded."],
+)
+def test_neither_nor_negates_each_verb(text):
+    (sentence,) = brutus.load().label(text)
+    assert {(each.negated, each.factuality) for each in sentence.propositions} == {(True, "denied")}
