@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from brutus.core.arrays import Flags, Ints
-from brutus.discourse.view import View
+from brutus.discourse.view import View, following
 
 VERBS = frozenset({"VB", "VBD", "VBG", "VBN", "VBP", "VBZ"})
 _FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
@@ -23,6 +23,7 @@ class Clauses:
         self.word, self.lemma, self.tag = tokens.lower, tokens.lemma, tokens.tag
         self.relation = tokens.relation
         self.token = np.arange(len(self.head), dtype=np.int32)
+        self._goes_on = np.append(False, np.diff(tokens.sentence) == 0)  # from the token before
 
     def child(self, wanted: Flags) -> Ints:
         """Each token's first dependent among those wanted."""
@@ -38,11 +39,11 @@ class Clauses:
         return self.child(wanted) >= 0
 
     def before(self, words: Collection[str]) -> Flags:
-        """Whether the next token is one of these words."""
-        return np.append(self.word.isin(words)[1:], False)
+        """Whether the sentence's next token is one of these words."""
+        return following(self.word.isin(words) & self._goes_on)
 
     def after(self, words: Collection[str]) -> Flags:
-        return np.append(False, self.word.isin(words)[:-1])
+        return np.append(False, self.word.isin(words)[:-1]) & self._goes_on
 
     @cached_property
     def is_auxiliary(self) -> Flags:

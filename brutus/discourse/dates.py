@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from brutus.core.arrays import Ints
 from brutus.discourse import times
-from brutus.discourse.clauses import Clauses
+from brutus.discourse.clauses import Clauses, holds
 from brutus.discourse.factuality import Factuality
 from brutus.discourse.implications import FUTURE, UNCERTAIN
 from brutus.text.dates import article_date
@@ -65,13 +65,14 @@ def _time_phrases(clauses: Clauses) -> Iterator[tuple[int, int, str]]:
         yield start, number, " ".join([values[code] for code in codes[start:end].tolist()])
     # Wire style puts a bare day anywhere, as in "said in a statement Tuesday", and the labeler may
     # leave it inside another argument.
+    sentence, first_token = clauses.view.tokens.sentence, clauses.view.sentences.first_token
     is_stray = word.isin(_DAYS) & ~is_read & ~clauses.before({"'s", ",", "and"})
     is_stray &= clauses.relation.isin(
         {"obl", "obl:unmarked", "obl:tmod", "nmod:unmarked", "nmod:tmod"}
     )
     for token in np.flatnonzero(is_stray).tolist():
         if (number := _proposition_above(clauses, token)) >= 0:
-            start = max(token - 1, 0)
+            start = max(token - 1, first_token[sentence[token]])
             yield token, number, " ".join(values[code] for code in codes[start : token + 1])
 
 
@@ -109,7 +110,7 @@ def _tenses(clauses: Clauses, factuality: Factuality) -> Ints:
     looks_back = (clauses.verb_is({"VBD", "VBN"}) | clauses.is_perfect)[tensed]
     is_modal = clauses.verb_is({"MD"})[tensed] & ~looks_back
     is_infinitive = clauses.is_infinitive[own]
-    is_tried = clauses.lemma.isin({"try", "attempt", "seek"})[clauses.head[own]]
+    is_tried = holds(clauses.lemma.isin({"try", "attempt", "seek"}), clauses.head[own])
     is_open = is_infinitive & (factuality.value == UNCERTAIN) & ~is_tried
     is_progressive = clauses.tag.equals("VBG")[tensed] & clauses.is_finite[tensed]
     return np.select(

@@ -13,7 +13,7 @@ from brutus.core.documents import Document
 from brutus.discourse import Syntax, annotate
 from tests.records import batch, record, verb
 
-LEMMAS = {"made": "make", "is": "be", "plans": "plan", "arrests": "arrest"}
+LEMMAS = {"made": "make", "is": "be", "plans": "plan", "arrests": "arrest", "reports": "report"}
 
 
 def annotated(parse):
@@ -57,11 +57,11 @@ def annotated(parse):
         """Unions/NNS/2/nsubj demanded/VBD/0/root/demand.01/asserted his/PRP$/4/nmod:poss
         resignation/NN/2/obj/resign.01/uncertain/demanded""",
         "He/PRP/2/nsubj denied/VBD/0/root/deny.01/asserted reports/NNS/2/obj/report.01/asserted",
-        "He/PRP/2/nsubj left/VBD/0/root without/IN/4/case approval/NN/2/obl/approve.01/denied/without",
+        "left/VBD/0/root without/IN/3/case approval/NN/1/obl/approve.01/denied/without",
         "an/DT/3/det alleged/JJ/3/amod theft/NN/0/root/thieve.01/uncertain/alleged",
         "the/DT/3/det planned/VBN/3/amod merger/NN/0/root/merge.01/future/planned",
         "a/DT/3/det failed/VBN/3/amod invasion/NN/0/root/invade.01/denied/failed",
-        "a/DT/3/det takeover/NN/3/compound/take_over.09/uncertain/bid bid/NN/0/root/bid.01/asserted",
+        "takeover/NN/2/compound/take_over.09/uncertain/bid bid/NN/0/root/bid.01/asserted",
         """an/DT/3/det unsuccessful/JJ/3/amod effort/NN/0/root/effort.01/asserted to/TO/5/mark
         acquire/VB/3/acl/acquire.01/denied/unsuccessful""",
         """his/PRP$/2/nmod:poss refusal/NN/0/root/refuse.01/asserted to/TO/4/mark
