@@ -32,11 +32,10 @@ bench:  ## Time Brutus against a BERT labeler: make bench ABC=nltk_data/corpora/
 	$(MAKE) setup-train
 	$(BIN)/python benchmarks/speed.py "$(ABC)"
 
-model:  ## Rebuild the bundled models from the open corpora: make model DATA=folder [HELD_OUT=file] [CONFIG=file]
+model:  ## Rebuild the bundled models from the open corpora: make model DATA=folder [CONFIG=file]
 	$(if $(DATA),,$(error Name the folder of corpora: make model DATA=folder))
 	$(MAKE) setup-train
-	$(BIN)/brutus build-models --data "$(DATA)" --work build/models $(if $(HELD_OUT),--held-out "$(HELD_OUT)") \
-		$(if $(CONFIG),--config "$(CONFIG)")
+	$(BIN)/brutus build-models --data "$(DATA)" --work build/models $(if $(CONFIG),--config "$(CONFIG)")
 
 constraints: $(BIN)/uv  ## Pin what pyproject.toml asks for, but for torch, whose needs vary by build
 	echo torch | $(BIN)/uv pip compile pyproject.toml --all-extras --group dev --excludes - \
