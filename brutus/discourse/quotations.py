@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from brutus.discourse.view import View, following, preceding
+from brutus.discourse.view import View
 
 _NEW_PARAGRAPH = re.compile(r"\n[ \t\r]*\n|\n {4}|\n\t|</p>|<p\b|<br", re.IGNORECASE)
 _LONGEST = 30  # sentences in one paragraph of a quotation; past this a mark was lost
@@ -23,18 +23,17 @@ def find_quotations(view: View) -> list[Quotation]:
     """In order. A quotation inside another is left out."""
     tokens = view.tokens
     is_double, is_single = tokens.form.equals('"'), tokens.form.equals("'")
-    is_first, is_last = tokens.starts_sentence, following(tokens.starts_sentence)
-    is_last[-1] = True
+    is_first, is_last = tokens.starts_sentence, tokens.ends_sentence
     free_before = (
-        tokens.follows_space | is_first | preceding(tokens.form.isin({"(", "[", ":", "--"}))
+        tokens.follows_space | is_first | tokens.preceding(tokens.form.isin({"(", "[", ":", "--"}))
     )
-    free_after = following(tokens.follows_space) | is_last
-    after_stop = preceding(tokens.form.isin({",", ".", "?", "!"})) & ~is_first
+    free_after = tokens.following(tokens.follows_space) | is_last
+    after_stop = tokens.preceding(tokens.form.isin({",", ".", "?", "!"})) & ~is_first
     opens = (free_before & ~free_after) | (is_first & ~is_last)
     closes = ~opens & ((free_after & ~free_before) | is_last)
     # A single mark may be an apostrophe, so it counts only round whole clauses.
-    is_single &= (opens & (is_first | preceding(tokens.form.isin({",", ":"})))) | (
-        ~opens & (after_stop | following(tokens.form.isin({",", "."})))
+    is_single &= (opens & (is_first | tokens.preceding(tokens.form.isin({",", ":"})))) | (
+        ~opens & (after_stop | tokens.following(tokens.form.isin({",", "."})))
     )
     marks = np.flatnonzero(is_double | is_single)
     columns = (marks, is_double[marks], opens[marks], closes[marks], is_first[marks])

@@ -8,7 +8,7 @@ import numpy as np
 from brutus.core.arrays import Flags, Ints
 from brutus.discourse import wordlists as lists
 from brutus.discourse.quotations import Quotation, find_quotations
-from brutus.discourse.view import View, following
+from brutus.discourse.view import View
 
 # What a predicate reports, by the first part of its roleset.
 _SAYS, _THINKS, _DIRECTS, _CHARGES, _DESCRIBES, _QUOTES = range(1, 7)
@@ -19,16 +19,19 @@ _KINDS = {
     )
     for stem in lists.REPORTING[name]
 }
-_CONTENT_ROLES = {
-    _SAYS: {"ARG1", "C-ARG1"},
-    _THINKS: {"ARG1", "C-ARG1"},
-    _DIRECTS: {"ARG1", "C-ARG1", "ARG2"},
-    _CHARGES: {"ARG2"},
-    _DESCRIBES: {"ARG2"},
-    _QUOTES: {"ARG2"},
+# An argument's shape: a finite clause, a question, any other event, or a noun with a clause in it.
+_STATEMENT, _QUESTION, _PHRASE, _MIXED = range(1, 5)
+_CONTENTS = {
+    _SAYS: ({"ARG1", "C-ARG1"}, {_STATEMENT}),
+    _THINKS: ({"ARG1", "C-ARG1"}, {_STATEMENT}),
+    _DIRECTS: ({"ARG1", "C-ARG1", "ARG2"}, {_STATEMENT, _QUESTION, _PHRASE}),
+    _CHARGES: ({"ARG2"}, {_STATEMENT, _PHRASE}),
+    _DESCRIBES: ({"ARG2"}, {_PHRASE}),
+    _QUOTES: ({"ARG2"}, {_STATEMENT, _PHRASE}),
 }
 _QUESTION_WORDS = frozenset({"whether", "if", "how", "why", "what", "when", "where", "who"})
 _BORROWS_SUBJECT = frozenset({"advcl", "conj", "xcomp", "parataxis", "acl"})
+_TAGS = frozenset({"say", "add", "show", "report", "announce", "note", "write"})
 _FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
 
 
@@ -77,6 +80,28 @@ def attribute(view: View, is_agent: Flags) -> Attribution:
     return Attribution(reader.sources, nearest, quoted, quotation)
 
 
+def _kind_of(roleset: str) -> int:
+    return _KINDS.get(roleset.partition(".")[0].partition("_")[0], 0)
+
+
+def _shapes(view: View) -> Ints:
+    tokens, arguments = view.tokens, view.arguments
+    start, head = arguments.token_start, np.maximum(arguments.head, arguments.token_start)
+    is_verb = tokens.tag.map(lambda tag: tag.startswith(("VB", "MD")), np.bool_)
+    finite_before = np.concatenate([[0], tokens.tag.isin(_FINITE).cumsum()])
+    has_finite = finite_before[arguments.token_end] > finite_before[start]
+    is_event = is_verb[head] | (tokens.proposition[head] >= 0)
+    is_clause = is_verb[head] | tokens.lower.equals("that")[start]
+    is_adverbial = tokens.relation.equals("advcl")[np.maximum(tokens.head[start], start)]
+    conditions = [
+        tokens.lower.isin(_QUESTION_WORDS)[start] & ~is_adverbial,
+        is_clause & has_finite & ~tokens.tag.isin({"TO", "VBG"})[start],
+        is_event,
+        has_finite,
+    ]
+    return np.select(conditions, (_QUESTION, _STATEMENT, _PHRASE, _MIXED))
+
+
 class _Reader:
     def __init__(self, view: View, quotation: Ints) -> None:
         self._view, tokens = view, view.tokens
@@ -90,56 +115,41 @@ class _Reader:
         self._first_token = view.sentences.first_token.data
         self._start, self._end = (edge.data for edge in tokens.extent)
         self._is_mark = tokens.lower.isin({",", ".", ":", ";", '"', "'", "--", "-", "?", "!"}).data
+        self._is_colon = tokens.lower.equals(":").data
         self._subject = view.dependent({"nsubj", "nsubj:pass"}).data
         self._clause = view.dependent({"ccomp"}).data
 
     def predicates(self) -> Iterator[_Report]:
-        view = self._view
-        tokens, propositions, arguments = view.tokens, view.propositions, view.arguments
-        kinds = propositions.roleset.map(
-            lambda name: _KINDS.get(name.partition(".")[0], 0), np.int8
-        )
+        propositions, arguments = self._view.propositions, self._view.arguments
+        kinds = propositions.roleset.map(_kind_of, np.int8)
         kinds[propositions.negated & (kinds != _THINKS)] = 0
-        is_verb = tokens.tag.map(lambda tag: tag.startswith(("VB", "MD")), np.bool_)
-        is_event = is_verb | (tokens.proposition >= 0)
-        finite_before = np.concatenate([[0], tokens.tag.isin(_FINITE).cumsum()])
-        is_finite = finite_before[arguments.token_end] > finite_before[arguments.token_start]
-        is_clause = is_event[arguments.head] | tokens.lower.equals("that")[arguments.token_start]
-        asks = (
-            tokens.lower.isin(_QUESTION_WORDS)[arguments.token_start]
-            & ~(tokens.relation.equals("advcl")[tokens.head[arguments.token_start]])
-        )
-        rows = list(
-            zip(
-                arguments.role.tolist(),
-                *(c.tolist() for c in (arguments.token_start, arguments.token_end, arguments.head)),
-                *(c.tolist() for c in (is_clause, is_finite, asks)),
-                strict=True,
-            )
-        )
-        first = propositions.first_argument.data
+        columns = (arguments.token_start, arguments.token_end, arguments.head, _shapes(self._view))
+        rows = list(zip(arguments.role.tolist(), *(c.tolist() for c in columns), strict=True))
+        first, lemmas = propositions.first_argument.data, propositions.lemma.tolist()
         for number in np.flatnonzero(kinds).tolist():
             kind, token = kinds.item(number), propositions.token.item(number)
-            is_say = propositions.lemma[number] == "say"
+            is_passive, lemma = propositions.passive.item(number), lemmas[number]
+            roles, shapes = _CONTENTS[kind]
+            if lemma in lists.REPORTING["of_any_clause"]:
+                shapes = {_STATEMENT, _PHRASE}
             source, contents = None, []
-            for role, start, end, head, clause, finite, asking in rows[
-                first[number] : first[number + 1]
-            ]:
+            for role, start, end, head, shape in rows[first[number] : first[number + 1]]:
                 if role == ("ARG1" if kind == _QUOTES else "ARG0"):
-                    source = source or Source(start, end, head)
-                elif role in _CONTENT_ROLES[kind] and (kind == _DIRECTS or is_say or not asking):
-                    is_content = (clause and finite) if kind == _THINKS else clause
-                    if is_content or (finite and (is_say or end <= token)):
-                        contents.append((start, end))
-            if kind <= _THINKS and not propositions.passive[number]:
-                contents = self._whole_contents(token, source, contents, kind == _SAYS)
+                    is_subject = is_passive and kind != _QUOTES and start < token
+                    source = source or (None if is_subject else Source(start, end, head))
+                elif role in roles and (shape in shapes or (shape and lemma == "say")):
+                    contents.append((start, end))
+            if not is_passive:
                 source = source or self._borrowed_subject(token)
-            if source and not (kind == _DIRECTS and not contents and self._is_bare(token)):
-                yield _Report(token, self._add(source), contents, kind in (_SAYS, _DIRECTS))
+                if source and kind <= _THINKS:
+                    contents = self._whole_contents(token, source, contents, kind == _SAYS)
+            is_speech = lemma in lists.REPORTING["of_quotations"] or (kind == _SAYS and bool(contents))
+            if source and (contents or is_speech or kind >= _DIRECTS):
+                yield _Report(token, self._add(source), contents, is_speech)
 
     def according_to(self) -> Iterator[_Report]:
         tokens = self._view.tokens
-        cues = tokens.lower.equals("according") & following(tokens.lower.equals("to"))
+        cues = tokens.lower.equals("according") & tokens.following(tokens.lower.equals("to"))
         for cue in np.flatnonzero(cues).tolist():
             head = self._head[cue]
             if head <= cue + 1 or tokens.lemma[head] in lists.REPORTING["norms"]:
@@ -164,7 +174,7 @@ class _Reader:
         for report in reports:
             if self._quotation[report.token] < 0:
                 outside.setdefault(self._sentence[report.token], []).append(report)
-        found = [self._nearest_source(quotation, outside) for quotation in quotations]
+        found = [self._nearest_source(quotation, outside, is_agent) for quotation in quotations]
         for at in range(len(found) - 2, -1, -1):
             if found[at] < 0 and quotations[at].goes_on:
                 found[at] = found[at + 1]
@@ -180,7 +190,7 @@ class _Reader:
                 found[at] = self._main_subject(sentence - 1, is_agent)
         return found
 
-    def _nearest_source(self, quotation: Quotation, outside: dict[int, list[_Report]]) -> int:
+    def _nearest_source(self, quotation: Quotation, outside: dict[int, list[_Report]], is_agent: Flags) -> int:
         start, end, _ = quotation
         sentences = dict.fromkeys((self._sentence[start], self._sentence[end - 1]))
         best, source = (0, 0), -1
@@ -188,7 +198,8 @@ class _Reader:
             covers = any(left < end and start < right for left, right in report.contents)
             distance = min(abs(report.token - start), abs(report.token - end))
             is_near = report.is_speech or (report.token < start and distance < 12)
-            rank = (2 * covers + report.is_speech + 1, -distance)
+            speaks = report.is_speech + is_agent.item(self.sources[report.source].head)
+            rank = (3 * covers + speaks + 1, -distance)
             if (covers or is_near) and rank > best:
                 best, source = rank, report.source
         return source
@@ -209,20 +220,23 @@ class _Reader:
         return -1
 
     def _whole_contents(
-        self, token: int, source: Source | None, contents: list[tuple[int, int]], is_speech: bool
+        self, token: int, source: Source, contents: list[tuple[int, int]], is_speech: bool
     ) -> list[tuple[int, int]]:
         """What the roles miss: a clause that only the dependencies have, or the rest of one."""
         clause = self._clause[token]
         is_missed = not contents and clause > token and self._subject[clause] >= 0
         if is_missed and self._view.tokens.lower[self._start[clause]] not in _QUESTION_WORDS:
             return [(self._start[clause], self._end[clause])]
+        left = start = min(token, source.start)
         first = self._first_token[self._sentence[token]]
-        left = min(token, source.start) if source else token
         is_tag = left > first + 2 and self._is_mark[left - 1] and self._quotation[token] < 0
-        is_tag &= bool(contents) or self._view.tokens.lemma[token] == "say"
-        if is_speech and source and is_tag and all(end <= left for _, end in contents):
-            return [(first, left)]  # "..., she said"
-        return contents
+        is_last = self._is_mark[min(max(token + 1, source.end), len(self._head) - 1)]
+        is_tag &= bool(contents) or (is_last and self._view.tokens.lemma[token] in _TAGS)
+        if not (is_speech and is_tag and all(end <= left for _, end in contents)):
+            return contents
+        while start > first and not (self._is_colon[start - 1] and self._quotation[start - 1] < 0):
+            start -= 1
+        return [*contents, (start, left)]  # "..., she said"
 
     def _borrowed_subject(self, token: int) -> Source | None:
         """Its own subject, or for "saying" and "added" that of the verb above."""
@@ -234,9 +248,6 @@ class _Reader:
                 break
             token = self._head[token]
         return None
-
-    def _is_bare(self, token: int) -> bool:
-        return self._view.tokens.lemma[token] not in ("ask", "tell", "urge", "promise", "vow")
 
     def _phrase(self, head: int) -> Source:
         return Source(self._start[head], self._end[head], head)

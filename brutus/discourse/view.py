@@ -47,8 +47,20 @@ class Tokens:
         return np.diff(self.sentence, prepend=-1) != 0
 
     @cached_property
+    def ends_sentence(self) -> Flags:
+        return np.diff(self.sentence, append=-1) != 0
+
+    @cached_property
     def follows_space(self) -> Flags:
-        return self.start != preceding(self.end)
+        return (self.start != self.preceding(self.end)) | self.starts_sentence
+
+    def preceding(self, values: np.ndarray) -> np.ndarray:
+        """For each token, the value of the one before it in its sentence, or zero."""
+        return np.concatenate([values[:1], values[:-1]]) * ~self.starts_sentence
+
+    def following(self, values: np.ndarray) -> np.ndarray:
+        """For each token, the value of the one after it in its sentence, or zero."""
+        return np.concatenate([values[1:], values[:1]]) * ~self.ends_sentence
 
     @cached_property
     def extent(self) -> tuple[Ints, Ints]:
@@ -175,16 +187,6 @@ def unnest(lists: pa.ListArray) -> tuple[Ints, pa.Array]:
     """Where each list starts among all their items, and those items."""
     offsets = lists.offsets.to_numpy()
     return offsets - offsets[0], lists.values[offsets[0] : offsets[-1]]
-
-
-def preceding(values: np.ndarray) -> np.ndarray:
-    """For each token, the value of the one before it: zero for the first."""
-    return np.concatenate([np.zeros(1, values.dtype), values[:-1]])
-
-
-def following(values: np.ndarray) -> np.ndarray:
-    """For each token, the value of the one after it: zero for the last."""
-    return np.concatenate([values[1:], np.zeros(1, values.dtype)])
 
 
 @kernel

@@ -5,16 +5,16 @@ A name has one type in its document. It is scored by its spelling, and by the co
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from brutus.core.arrays import Floats, Ints
-from brutus.core.strings import Strings
 from brutus.discourse import wordlists as lists
 from brutus.discourse.names.finding import Names
 from brutus.discourse.names.spelling import CACHED
-from brutus.discourse.view import View, following
+from brutus.discourse.view import View
 from brutus.discourse.wordlists import GAZETTEER, Key, common_words, load_weights
 
 TYPES = ("person", "organization", "place", "other")
@@ -60,7 +60,7 @@ def type_names(view: View, names: Names) -> Typing:
     use, first = same_names(view, names)
     context = np.zeros((len(names.key), len(TYPES)), np.float32)
     for column in context_features(view, names):
-        context += weights[column.map(lambda feature: row_of.get(feature, 0), np.int32)]
+        context += weights.take(list(map(row_of.get, column, repeat(0))), axis=0)
     context[names.titled, PERSON] += _CERTAIN / 2
     pooled = np.zeros((len(first), len(TYPES)), np.float32)
     np.add.at(pooled, use, context)
@@ -100,32 +100,26 @@ def spelling_features(key: Key, in_capitals: bool) -> Iterator[str]:
     yield from (f"class={name}" for name in dict.fromkeys(classes))
 
 
-def context_features(view: View, names: Names) -> Iterator[Strings]:
+def context_features(view: View, names: Names) -> Iterator[list[str]]:
     """Columns [names] of features."""
-    tokens, head = view.tokens, names.head
-    lower, last = tokens.lower, len(view.tokens.head) - 1
-    governor = np.where(tokens.head[head] < 0, head, tokens.head[head])
-    before = np.maximum(names.start - 1, 0)
-    is_comma = lower.equals(",")
-    after = np.minimum(names.end, last)
-    after = np.minimum(after + (is_comma & following(tokens.tag.isin({"WP", "WDT"})))[after], last)
-    apposed = view.dependent({"appos"})[head]
-    apposed = np.where(apposed < 0, head, apposed)
-    relation = tokens.relation.at(head).tolist()
-    governors = lower.at(governor).tolist()
-    noun_class = _NOUN_CLASS.get
-
-    yield _prefixed("before=", lower.take(before))
-    yield _prefixed("after=", lower.take(after))
-    yield _prefixed("relation=", tokens.relation.take(head))
-    yield Strings.of(map("under={} {}".format, relation, governors))
-    yield Strings.of(map("under={} {}".format, relation, map(noun_class, governors)))
-    for prefix, token in (("before", before), ("after", after), ("apposed", apposed)):
-        yield Strings.of(f"{prefix} noun={noun_class(word)}" for word in lower.at(token).tolist())
-
-
-def _prefixed(prefix: str, column: Strings) -> Strings:
-    return Strings(column.codes, [prefix + value for value in column.values])
+    tokens, head, last = view.tokens, names.head, names.end - 1
+    lower, words = tokens.lower, [*tokens.lower.values, ""]
+    word = np.append(lower.codes, -1)  # so that no token is the word ""
+    before = np.where(tokens.starts_sentence[names.start], -1, names.start - 1)
+    has_relative = lower.equals(",") & tokens.following(tokens.tag.isin({"WP", "WDT"}))
+    after = np.where(tokens.ends_sentence[last], -1, names.end + tokens.following(has_relative)[last])
+    left, right, governor, apposed = (
+        [words[code] for code in word[token].tolist()]
+        for token in (before, after, tokens.head[head], view.dependent({"appos"})[head])
+    )
+    relation, noun = tokens.relation.at(head).tolist(), _NOUN_CLASS.get
+    yield ["before=" + word for word in left]
+    yield ["after=" + word for word in right]
+    yield ["relation=" + name for name in relation]
+    yield [f"under={name} {word}" for name, word in zip(relation, governor, strict=True)]
+    yield [f"under={name} {noun(word)}" for name, word in zip(relation, governor, strict=True)]
+    for place, column in (("before", left), ("after", right), ("apposed", apposed)):
+        yield [f"{place} noun={noun(word)}" for word in column]
 
 
 def _plain_class(word: str, common: frozenset[str]) -> str:

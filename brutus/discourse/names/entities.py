@@ -193,7 +193,8 @@ class _Gatherer:
         if how == _SURNAME:
             is_person = is_titled or self._acts_as_person[first]
             if listed is not None or kind != PERSON:
-                return is_person and (kind == PERSON or is_titled)
+                is_known = kind == PERSON and (entity.gender > 0 or listed != PLACE)
+                return is_person and (is_known or is_titled)
             return is_person or entity.first < first or self._scores[first][PERSON] > 0
         if is_titled and kind != PERSON and form.key != entity.key:
             return False
@@ -233,6 +234,7 @@ def _in_brackets(view: View, names: Names) -> list[str]:
     gap = names.start - np.append(-9, names.end[:-1])
     bracket = np.maximum(names.start - gap, 0)
     adjoins = (gap == 1) & tokens.lower.isin({"(", "<"})[bracket] & ~tokens.starts_sentence[bracket]
+    adjoins &= ~tokens.starts_sentence[names.start]
     return np.where(adjoins, tokens.lower.at(bracket).tolist(), "").tolist()
 
 
@@ -244,7 +246,9 @@ def _abbreviates(names: Names, name: int, bracket: str) -> bool:
     letters = iter(full)
     is_spelt = all(letter in letters for letter in short.partition(".")[0].lower())
     is_translated = len(names.key[name - 1]) > 2 and names.key[name] not in GAZETTEER
-    return bracket == "<" or (len(short) > 1 and (is_spelt or is_translated))
+    # In "Parliament of New South Wales (NSW)" it is only of the end.
+    is_of_end = "of" in names.key[name - 1] and short[0].lower() != full[0]
+    return bracket == "<" or (len(short) > 1 and (is_spelt or is_translated) and not is_of_end)
 
 
 @lru_cache(CACHED)

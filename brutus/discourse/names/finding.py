@@ -10,7 +10,7 @@ import numpy as np
 from brutus.core.arrays import Flags, Ints, ranges
 from brutus.discourse import wordlists as lists
 from brutus.discourse.names.spelling import LONGEST_NAME, is_name, joins, key_of, split_run
-from brutus.discourse.view import View, following, preceding
+from brutus.discourse.view import View
 from brutus.discourse.wordlists import GAZETTEER, Key, common_words
 
 _DAYS = frozenset(
@@ -24,6 +24,7 @@ _BEFORE_A_CLAUSE = frozenset({'"', "'", ":", "--", "-", "(", "[", "...", "."})
 _NOT_A_SYLLABLE = frozenset({"VBN", "VBD", "VBG", "JJ", "IN", "RP"})
 _CONNECTIVES = frozenset({"of", "for", "on", "and", "'s", "'", ","})
 _PREFIXES = frozenset({"anti", "pro", "mid", "non", "post", "pre", "ex"})
+_LISTED_WORDS = frozenset(key[0] for key in GAZETTEER if len(key) == 1)
 _LOWER, _CAPITAL, _LONG_LOWER = 1, 2, 3
 
 
@@ -45,9 +46,9 @@ def find_names(view: View) -> Names:
     case = tokens.form.map(_case, np.int8)
     in_headline = _in_headline(view, case)
     member = _with_links(view, _name_words(view, case, in_headline))
-    continues = member & preceding(member) & ~tokens.starts_sentence
+    continues = member & tokens.preceding(member)
     starts = np.flatnonzero(member & ~continues).tolist()
-    ends = (np.flatnonzero(member & ~following(continues)) + 1).tolist()
+    ends = (np.flatnonzero(member & ~tokens.following(continues)) + 1).tolist()
 
     words, spaced = tokens.form.tolist(), tokens.follows_space.tolist()
     opens = tokens.starts_sentence.tolist()
@@ -65,10 +66,21 @@ def find_names(view: View) -> Names:
                     if (not was_titled or between == (",",)) and joins(before, between, key):
                         found[-1] = (left, end, before + between + key, was_titled)
                         continue
-            if words[end : end + 1] == ["'s"] and (*key, "'s") in GAZETTEER:
+            if words[end : end + 1] == ["'s"] and not opens[end] and (*key, "'s") in GAZETTEER:
                 key, end = (*key, "'s"), end + 1
             found.append((start, end, key, titled))
-    found = [name for name in found if name[3] or is_name(name[2])]
+    # "Press" alone is a name in a document that has "Jim Press".
+    document = tokens.document.data
+    surnames = {
+        (document[start], key[-1:])
+        for start, _, key, titled in found
+        if titled or key[0] in lists.GIVEN_NAMES
+    }
+    found = [
+        name
+        for name in found
+        if name[3] or is_name(name[2]) or (document[name[0]], name[2]) in surnames
+    ]
 
     start, end = np.array([name[:2] for name in found], np.int32).reshape(-1, 2).T
     return Names(
@@ -101,6 +113,7 @@ def _in_headline(view: View, case: np.ndarray) -> Flags:
 
 def _name_words(view: View, case: np.ndarray, in_headline: Flags) -> Flags:
     tokens = view.tokens
+    preceding, following = tokens.preceding, tokens.following
     lower, is_capital = tokens.lower, case == _CAPITAL
     is_proper = tokens.tag.isin({"NNP", "NNPS"})
     may_be = is_capital & (is_proper | tokens.tag.isin(_OPEN_TAGS))
@@ -114,10 +127,13 @@ def _name_words(view: View, case: np.ndarray, in_headline: Flags) -> Flags:
     word = tokens.document.astype(np.int64) * len(lower.values) + lower.codes
     is_seen = np.zeros(len(word), np.bool_)
     doubtful = np.flatnonzero(may_be & ~is_sure)
-    is_seen[doubtful] = np.isin(word[doubtful], word[is_sure | (may_be & is_proper & ~in_headline)])
-    is_common = lower.isin(common_words())
-    leads = following(is_sure & is_proper)
-    first = is_proper | (is_seen & (~is_common | leads)) | (~is_common & leads)
+    is_common = lower.isin(common_words()) & ~lower.isin(_LISTED_WORDS)
+    leads = following((is_sure & is_proper) | lower.isin({"&", "of", "and", "-", "for"}))
+    is_likely = may_be & is_proper & ~in_headline & (leads | ~is_common)
+    is_seen[doubtful] = np.isin(word[doubtful], word[is_sure | is_likely])
+    is_led = following(is_sure & is_proper)
+    first = (is_seen & (is_proper | is_led | ~is_common)) | (~is_common & is_led)
+    first |= lower.isin(_LISTED_WORDS) & ~lower.isin(common_words())
     headline = (is_seen & (is_proper | ~is_common)) | (is_proper & ~is_common)
     return is_sure | (may_be & np.where(in_headline, headline, first))
 
@@ -125,7 +141,8 @@ def _name_words(view: View, case: np.ndarray, in_headline: Flags) -> Flags:
 def _with_links(view: View, is_word: Flags) -> Flags:
     """Adds what holds the words of one name together, as in "Ban Ki-moon" and "G-7"."""
     tokens = view.tokens
-    lower, glued = tokens.lower, ~tokens.follows_space & ~tokens.starts_sentence
+    preceding, following = tokens.preceding, tokens.following
+    lower, glued = tokens.lower, ~tokens.follows_space
     is_hyphen = lower.equals("-") & glued & following(glued)
     is_particle = lower.isin(lists.PARTICLES) & ~is_word
     is_word = is_word | (is_particle & following(is_hyphen & following(is_word)))

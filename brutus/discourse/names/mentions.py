@@ -103,6 +103,13 @@ class _Appositives:
         self._word, self._relation = [*tokens.lower.tolist(), "", ""], tokens.relation.tolist()
         self._starts_sentence = tokens.starts_sentence.data
         self._appositive = view.dependent({"appos"}).data
+        appositives = np.flatnonzero(tokens.relation.equals("appos"))
+        after = np.full(len(noun_type), -1, np.int32)  # whatever the parser attached it to
+        comma = tokens.extent[0][appositives]
+        comma -= ~tokens.lower.equals(",")[comma]
+        is_set_off = tokens.lower.equals(",")[comma] & (comma > tokens.extent[0][tokens.head[appositives]])
+        after[comma[is_set_off] - 1] = appositives[is_set_off]
+        self._appositive_after = after.data
         self._determiner = view.dependent({"det"}).data
 
     def of(
@@ -116,7 +123,7 @@ class _Appositives:
             if self._noun_type[start - 1] >= 0 or before.rstrip(".") in lists.HONORIFICS:
                 noun = self._title(start, head, kind)
                 found += [(noun, True)] if noun >= 0 else []
-            elif before == "of":
+            elif before == "of" and not self._starts_sentence[start - 1]:
                 noun = start - 2
                 is_own = self._word[noun] in _PLACES_OF and self._noun_type[noun] >= 0
                 if is_own and kind != PERSON and (listed != "countries" or self._is_state(noun)):
@@ -124,15 +131,20 @@ class _Appositives:
             elif relation == "appos" or (before in _NAMING and relation != "nsubj"):
                 noun = self._introducer(start, head, kind, before)
                 found += [(noun, False)] if noun >= 0 else []
+            elif before == "the" and self._word[start - 2] in lists.MEDIA_NOUNS:
+                found += [] if self._starts_sentence[start - 1] else [(start - 2, True)]
             elif kind == PERSON and (before == "," or before[0].isalpha()):
                 noun = self._title(start, head, kind)
                 found += [(noun, before != ",")] if noun >= 0 else []
         after = self._appositive[head]
+        if after < end and self._noun_type[self._appositive_after[end - 1]] == kind != PLACE:
+            after = self._appositive_after[end - 1] if relation != "nmod" else -1
         if after >= end and self._fits(after, kind):
             found.append((after, False))
         if relation == "compound" and end <= governor <= end + 1 and listed != "countries":
             is_label = self._word[governor] in _LABELS.get(kind, ())
             is_other = self._word[self._determiner[governor]] in ("a", "an", "another")
+            is_other |= self._word[governor + 1] == "of"
             if is_label and not is_other and (governor == end or self._word[end] in _MIDDLES):
                 found.append((governor, True))
         return found
@@ -150,14 +162,20 @@ class _Appositives:
         """The head of "spokesman" or "the governor of Ohio," before a name."""
         token = start - 1
         while self._word[token] in (",", ")") or self._word[token].rstrip(".") in lists.HONORIFICS:
+            if self._starts_sentence[token]:
+                return -1
             token -= 1
         relation, governor = self._relation[head], self._head[head]
         if token == start - 1 and self._noun_type[token] >= 0:
             is_linked = governor == token or self._head[token] == head
             is_clause = relation == "nsubj" and not is_linked and self._relation[token] == "obl"
-            if self._noun_type[token] == kind and not is_clause and relation != "compound":
+            is_clause |= relation == "nsubj" and self._relation[governor] == "acl:relcl"
+            if is_clause or (relation == "compound" and governor != token):
+                return -1
+            is_body = self._noun_type[token] == ORGANIZATION and (is_linked or kind == OTHER)
+            if self._noun_type[token] == kind or is_body:
                 return token
-            if is_linked and relation != "compound" and self._fits(token, kind) and kind != PLACE:
+            if is_linked and self._fits(token, kind) and kind != PLACE:
                 return token
         if kind != PERSON or relation == "conj":
             return -1
@@ -169,7 +187,7 @@ class _Appositives:
                     ("nsubj", "nmod:desc", "compound")
                 )
                 return token if is_fellow or not is_argument else -1
-            if self._relation[token] not in _INSIDE_A_TITLE:
+            if self._relation[token] not in _INSIDE_A_TITLE or self._starts_sentence[token]:
                 break
             token = self._head[token] if self._head[token] < token else token - 1
         return -1
@@ -178,7 +196,7 @@ class _Appositives:
         """The noun of "a subsidiary, Acme" or "a town known as Acme"."""
         noun = self._head[head]
         if before in _NAMING:
-            verb = start - 1 - (before == "as")
+            verb = start - 1 - (before == "as" and not self._starts_sentence[start - 1])
             is_naming = before != "as" or self._word[verb] in ("known", "identified", "named")
             if not is_naming or self._relation[verb] != "acl":
                 return -1

@@ -16,7 +16,7 @@ from brutus.discourse.names.entities import Entities
 from brutus.discourse.names.finding import Names
 from brutus.discourse.names.mentions import AGENTS, HE, IT, NOUN, THEY, THINGS, Mentions
 from brutus.discourse.speakers import Attribution
-from brutus.discourse.view import View, following, preceding
+from brutus.discourse.view import View
 from brutus.discourse.wordlists import GAZETTEER, Key, load_weights
 
 # For each class of anaphor: its category, and those of its candidates.
@@ -68,6 +68,7 @@ _ROLES = {
     "expl": 10,
 }
 _DETERMINERS = {"the": 1, "this": 2, "that": 2, "a": 3, "an": 3}
+_CONTRASTING = frozenset({"new", "other", "second", "third", "next", "only", "rival", "previous"})
 _POSSESSED, _OTHER_DETERMINER = 4, 5
 _NOUN_GROUPS = (
     *(lists.OFFICERS, lists.COMPANY_NOUNS, lists.INSTITUTION_NOUNS, lists.GROUP_NOUNS),
@@ -125,13 +126,14 @@ class Ranker:
             lower.lookup(_DETERMINERS, _OTHER_DETERMINER)[determiner],
             _POSSESSED * (view.dependent({"nmod:poss"}) >= 0),
         )
-        is_modifier = preceding(tokens.relation.isin({"compound", "amod"}))
-        is_proper = preceding(lower.isin(lists.NATIONALITIES)) + 2 * preceding(mentions.entity >= 0)
+        is_modifier = tokens.preceding(tokens.relation.isin({"compound", "amod"}))
+        is_proper = tokens.preceding(lower.isin(lists.NATIONALITIES)) + 2 * tokens.preceding(mentions.entity >= 0)
         self._modifier = is_modifier * (1 + np.minimum(is_proper, 2))
-        self._modifier_word = np.where(is_modifier, preceding(lower.codes), -1)
+        self._modifier[tokens.preceding(lower.isin(_CONTRASTING))] = 4
+        self._modifier_word = np.where(is_modifier, tokens.preceding(lower.codes), -1)
         has_clause = view.dependent({"acl", "acl:relcl"}) >= 0
         self._complement = np.where(has_clause, 3, view.dependent({"nmod"}) >= 0)
-        self._complement[following(lower.equals("of"))] = 2
+        self._complement[tokens.following(lower.equals("of"))] = 2
         self._verb = self._verb_classes(view)
 
         self._group = lower.lookup(_GROUPS)

@@ -127,7 +127,9 @@ def _employers(reading: Reading, entity: Ints, speaker: Ints) -> Ints:
     # In "Acme Chairman Ana Ortiz" the parse is no guide, and the name before is the employer.
     follows = np.flatnonzero(names.start[1:] - names.end[:-1] < 4) + 1
     follows = follows[
-        mentions.is_title[names.start[follows] - 1] & is_organization[names.head[follows - 1]]
+        tokens.preceding(mentions.is_title)[names.start[follows]]
+        & (tokens.sentence[names.start[follows]] == tokens.sentence[names.start[follows - 1]])
+        & is_organization[names.head[follows - 1]]
     ]
     of_token[names.head[follows]] = entity[names.head[follows - 1]]
     # An analyst's "we" is seldom the firm.

@@ -17,6 +17,7 @@ _COMPASS = frozenset({"north", "south", "east", "west", "central", "latin", "mid
 _BEFORE_A_NAMESAKE = frozenset({"st", "saint", "san", "santa", "fort", "port", "lake", "mount"})
 _OWNERS = frozenset({"people", "workers", "worker", "women", "children", "lord", "citizen"})
 _DESCRIPTIONS = lists.ORGANIZATION_NOUNS | lists.PLACE_NOUNS | KEYWORDS | _COMPASS
+_DESCRIPTIONS -= {"times", "post", "herald", "tribune", "telegraph", "chronicle", "united"}
 
 
 class Part(NamedTuple):
@@ -100,7 +101,9 @@ def joins(left: Key, between: Key, right: Key) -> bool:
         case ("and",):
             if right[0] in ("co", "company", "sons"):
                 return True
-            if left in GAZETTEER or right in GAZETTEER or not {left[-1], right[0]} <= common:
+            if left in GAZETTEER or right in GAZETTEER or right[0] not in common:
+                return False
+            if _is_rare(left[-1]) and not left[-1].endswith("ers"):
                 return False
             if "of" in left or "for" in left or "on" in left:
                 return common.issuperset(right) and right[-1] not in lists.BEFORE_OF
@@ -145,7 +148,7 @@ def _follows_a_title(run: Key, at: int) -> bool:
         return False
     if title not in lists.DOUBTFUL_TITLES or (at > 1 and run[at - 2] in _TITLE_WORDS):
         return rest[0] in GIVEN_NAMES or len(rest) == 1 or any(map(_is_rare, rest))
-    is_middle_name = at > 1 and run[at - 2] in GIVEN_NAMES
+    is_middle_name = (at > 1 and run[at - 2] in GIVEN_NAMES) or rest[-1] in lists.PLACE_NOUNS
     return not is_middle_name and (rest[0] in GIVEN_NAMES or any(map(_is_rare, rest)))
 
 

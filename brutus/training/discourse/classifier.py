@@ -79,7 +79,7 @@ def _examples(
 ) -> Iterator[tuple[dict[str, float], int]]:
     """One for each distinct name of a document, with its contexts pooled as labeling does."""
     names, tokens = find_names(view), view.tokens
-    contexts = list(zip(*(c.tolist() for c in context_features(view, names)), strict=True))
+    contexts = list(zip(*context_features(view, names), strict=True))
     uses = defaultdict(list)
     for name, distinct in enumerate(same_names(view, names)[0].tolist()):
         uses[distinct].append(name)
