@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from brutus.core.arrays import Flags, Ints
-from brutus.discourse.view import View, following
+from brutus.discourse.view import View
 
 VERBS = frozenset({"VB", "VBD", "VBG", "VBN", "VBP", "VBZ"})
 _FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
@@ -40,7 +40,7 @@ class Clauses:
 
     def before(self, words: Collection[str]) -> Flags:
         """Whether the sentence's next token is one of these words."""
-        return following(self.word.isin(words) & self._goes_on)
+        return self.view.tokens.following(self.word.isin(words))
 
     def after(self, words: Collection[str]) -> Flags:
         return np.append(False, self.word.isin(words)[:-1]) & self._goes_on

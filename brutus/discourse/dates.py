@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from brutus.core.arrays import Ints
 from brutus.discourse import times
-from brutus.discourse.clauses import Clauses, holds
+from brutus.discourse.clauses import VERBS, Clauses, holds
 from brutus.discourse.factuality import Factuality
 from brutus.discourse.implications import FUTURE, UNCERTAIN
 from brutus.text.dates import article_date
@@ -15,10 +15,12 @@ from brutus.text.wordlists import word_set
 
 _DAYS = frozenset({*times.WEEKDAYS, "yesterday", "today", "tomorrow"})
 # Verbs that tell of a single day even in the simple present.
-_HAPPENINGS = word_set(
+_DATED = word_set(
     """begin start open close end expire meet vote arrive leave say announce mark celebrate publish
     launch resume go come hold"""
 )
+_ADJUNCTS = word_set("obl obl:unmarked obl:tmod nmod:unmarked nmod:tmod")
+_AWAITING = word_set("of before for to until")  # as in "ahead of Sunday's vote"
 _LONGEST = 14  # words of a time argument that are read
 _DEEPEST = 4  # steps up to a verb
 
@@ -48,9 +50,7 @@ def _time_phrases(clauses: Clauses) -> Iterator[tuple[int, int, str]]:
     """Each one's first token, its proposition, and its words up to any verb."""
     arguments, word = clauses.view.arguments, clauses.word
     rows = np.flatnonzero(arguments.role.equals("ARGM-TMP"))
-    is_verb = clauses.tag.isin({"VB", "VBD", "VBN", "VBP", "VBZ", "MD"}) & ~word.isin(
-        {"may", "march"}
-    )
+    is_verb = clauses.tag.isin((VERBS | {"MD"}) - {"VBG"}) & ~word.isin({"may", "march"})
     verbs = np.append(np.flatnonzero(is_verb), len(is_verb))
     starts = arguments.token_start[rows]
     ends = np.minimum(
@@ -67,9 +67,7 @@ def _time_phrases(clauses: Clauses) -> Iterator[tuple[int, int, str]]:
     # leave it inside another argument.
     sentence, first_token = clauses.view.tokens.sentence, clauses.view.sentences.first_token
     is_stray = word.isin(_DAYS) & ~is_read & ~clauses.before({"'s", ",", "and"})
-    is_stray &= clauses.relation.isin(
-        {"obl", "obl:unmarked", "obl:tmod", "nmod:unmarked", "nmod:tmod"}
-    )
+    is_stray &= clauses.relation.isin(_ADJUNCTS)
     for token in np.flatnonzero(is_stray).tolist():
         if (number := _proposition_above(clauses, token)) >= 0:
             start = max(token - 1, first_token[sentence[token]])
@@ -89,21 +87,15 @@ def _proposition_above(clauses: Clauses, token: int) -> int:
 def _is_state(clauses: Clauses, number: int) -> bool:
     """Whether "today" would mean nowadays."""
     verb = clauses.verb[clauses.of_predicate[number]]
-    is_simple_present = verb == clauses.view.propositions.token[number] and clauses.tag[verb] in (
-        "VBZ",
-        "VBP",
-    )
-    return is_simple_present and clauses.lemma[verb] not in _HAPPENINGS
+    is_simple = verb == clauses.view.propositions.token[number]
+    return is_simple and clauses.tag[verb] in ("VBZ", "VBP") and clauses.lemma[verb] not in _DATED
 
 
 def _tenses(clauses: Clauses, factuality: Factuality) -> Ints:
     """Whether each proposition looks back or ahead. One with no tense takes that above it."""
     own = clauses.of_predicate
-    is_tensed = (
-        clauses.is_finite
-        | (clauses.tag.equals("VBN") & ~clauses.is_infinitive)
-        | (clauses.head < 0)
-    )
+    is_participle = clauses.tag.equals("VBN") & ~clauses.is_infinitive
+    is_tensed = clauses.is_finite | is_participle | (clauses.head < 0)
     tensed = own
     for _ in range(_DEEPEST):
         tensed = np.where(is_tensed[tensed], tensed, clauses.head[tensed])
@@ -113,17 +105,15 @@ def _tenses(clauses: Clauses, factuality: Factuality) -> Ints:
     is_tried = holds(clauses.lemma.isin({"try", "attempt", "seek"}), clauses.head[own])
     is_open = is_infinitive & (factuality.value == UNCERTAIN) & ~is_tried
     is_progressive = clauses.tag.equals("VBG")[tensed] & clauses.is_finite[tensed]
-    return np.select(
-        [
-            factuality.value == FUTURE,
-            clauses.is_perfect[own],
-            clauses.word.equals("could")[clauses.verb[tensed]]
-            | (looks_back & is_open)
-            | clauses.is_noun[own],
-            looks_back,
-            is_modal | is_open | is_progressive,
-            clauses.is_gerund[own],
-        ],
-        [times.FUTURE, times.PAST, times.EITHER, times.PAST, times.FUTURE, times.PAST],
-        times.EITHER,
+    is_could = clauses.word.equals("could")[clauses.verb[tensed]]
+    is_noun, is_awaited = clauses.is_noun[own], clauses.marker(_AWAITING)[own] >= 0
+    rules = (  # the first that holds decides
+        (factuality.value == FUTURE, times.FUTURE),
+        (clauses.is_perfect[own], times.PAST),
+        (is_noun & (is_awaited | ~looks_back), times.EITHER),
+        (is_could | (looks_back & is_open), times.EITHER),
+        (looks_back, times.PAST),
+        (is_modal | is_open | is_progressive, times.FUTURE),
+        (clauses.is_gerund[own], times.PAST),
     )
+    return np.select([rows for rows, _ in rules], [tense for _, tense in rules], times.EITHER)

@@ -1,7 +1,4 @@
-"""How each clause's factuality follows from that of the word that governs it.
-
-The signatures are after Karttunen's implicative verbs ("Implicative verbs", Language 47, 1971).
-"""
+"""How each clause's factuality follows from that of the word that governs it."""
 
 import tomllib
 from enum import IntEnum
@@ -55,9 +52,8 @@ _FORMS = ("clause", "infinitive", "purpose", "gerund", "noun")
 CONDITIONS = frozenset({"if", "unless", "provided", "providing", "assuming", "lest"})
 _TIMES = frozenset({"when", "once", "after", "before", "until", "till", "while", "as", "whenever"})
 _BACKGROUND = frozenset({"after", "since", "despite", "besides", "upon"})
-_ATTEMPTS = word_set(
-    """try attempt effort bid seek campaign fight push plot struggle move drive lobby sue"""
-)
+_HAPPENINGS = word_set("occur happen begin start come")
+_ATTEMPTS = word_set("try attempt effort bid seek campaign fight push plot struggle move lobby sue")
 FAILING = word_set(
     """unsuccessful unsuccessfully failed vain vainly abortive aborted futile fruitless botched
     foiled thwarted"""
@@ -98,9 +94,8 @@ def links_of(clauses: Clauses) -> Links:
     links.mark(where(~clauses.is_noun, clauses.marker(CONDITIONS | {"whether"})), Implication.OPEN)
     # Conjuncts have one governor, unless their forms show that the parser has mismatched them.
     first = clauses.first_conjunct
-    is_stray = (clauses.is_finite != clauses.is_finite[first]) & (
-        clauses.is_finite | clauses.has_to
-    )
+    is_finite = clauses.is_finite
+    is_stray = (is_finite != is_finite[first]) & (is_finite | clauses.has_to)
     model = np.where(is_stray, clauses.token, first)
     return Links(*(column[model] for column in links))
 
@@ -108,32 +103,27 @@ def links_of(clauses: Clauses) -> Links:
 def _finite_clauses(clauses: Clauses, links: Links, listed: Ints) -> None:
     relation, finite = clauses.relation, clauses.is_finite
     has_that = clauses.marker({"that"}) >= 0
-    is_complement = relation.isin({"ccomp", "csubj", "csubj:pass"}) | (
-        relation.equals("acl") & finite
-    )
+    is_complement = relation.isin({"ccomp", "csubj", "csubj:pass"})
+    is_complement |= relation.equals("acl") & finite
     is_complement |= relation.equals("advcl") & has_that & (listed >= 0)
     # The parser often takes "the rumor that he died" for a relative clause.
     has_own_subject = holds(~clauses.word.isin({"that", "which", "who"}), clauses.subject)
-    is_content = (
-        relation.equals("acl:relcl") & has_own_subject & clauses.before({"that"})[clauses.head]
-    )
-    is_complement |= is_content & (listed >= 0)
+    is_content = relation.equals("acl:relcl") & clauses.before({"that"})[clauses.head]
+    is_complement |= is_content & has_own_subject & (listed >= 0)
     links.set(is_complement, np.where(listed >= 0, listed, Implication.ENTAILED))
     # "Tell me when it ends" takes nothing for granted.
     is_asked = is_complement & (listed == Implication.PRESUPPOSED) & ~has_that & ~clauses.is_past
     links.set(is_asked, Implication.ACCOMPANYING)
-    is_own_view = clauses.lemma.isin({"think", "believe", "guess"}) & holds(
-        clauses.word.isin({"i", "we"}), clauses.subject
-    )
+    is_own_view = clauses.lemma.isin({"think", "believe", "guess"})
+    is_own_view &= holds(clauses.word.isin({"i", "we"}), clauses.subject)
     links.set(is_complement & is_own_view[clauses.head], Implication.ENTAILED)
 
     is_adverbial = relation.equals("advcl") & finite
     is_timeless = is_adverbial & ~clauses.is_past
     links.set(is_timeless & (clauses.child_in(_TIMES) >= 0), Implication.ACCOMPANYING)
     links.mark(where(is_timeless, clauses.marker({"until", "till", "so"})), Implication.OPEN)
-    opens_condition = (clauses.word.equals("long") & clauses.before({"as"})) | (
-        clauses.word.equals("in") & clauses.before({"case"})
-    )
+    opens_condition = clauses.word.equals("long") & clauses.before({"as"})
+    opens_condition |= clauses.word.equals("in") & clauses.before({"case"})
     links.mark(clauses.inverted_condition, Implication.OPEN)
     links.mark(where(is_adverbial, clauses.child(opens_condition)), Implication.OPEN)
     links.mark(where(is_adverbial & opens_condition[clauses.head], clauses.head), Implication.OPEN)
@@ -189,56 +179,44 @@ def _gerunds(clauses: Clauses, links: Links, listed: Ints) -> None:
     has_marker = clauses.has(clauses.is_marker)
     is_adverbial = relation.equals("advcl")
     is_participle = is_adverbial & clauses.verb_is({"VBN"})
-    links.set(
-        (rows & (is_adverbial | relation.isin({"csubj", "nsubj"}))) | is_participle,
-        Implication.ACCOMPANYING,
-    )
+    is_subject = relation.isin({"csubj", "nsubj"})
+    links.set((rows & (is_adverbial | is_subject)) | is_participle, Implication.ACCOMPANYING)
     links.set(rows & has_marker & relation.equals("acl"), Implication.ACCOMPANYING)
     links.set(rows & relation.equals("xcomp"), Implication.SAME)
     is_circumstance = clauses.marker({"by", "while", "when", "before", "through"}) >= 0
     is_governed = (has_marker & ~is_circumstance) | relation.isin({"xcomp", "ccomp", "obj"})
     links.set(rows & is_governed & (listed >= 0), listed)
-    links.set(
-        rows & (clauses.marker({"from"}) >= 0) & clauses.lemma.equals("keep")[head],
-        Implication.EXCLUDED,
-    )
+    is_kept_from = (clauses.marker({"from"}) >= 0) & clauses.lemma.equals("keep")[head]
+    links.set(rows & is_kept_from, Implication.EXCLUDED)
     links.set(rows & (clauses.marker(_BACKGROUND) >= 0), Implication.PRESUPPOSED)
     links.mark(where(~clauses.is_finite, clauses.marker({"without"})), Implication.OPPOSITE)
-    is_instead = word.isin({"instead", "rather", "short", "far"}) & clauses.before(
-        {"of", "than", "from"}
-    )
+    is_instead = word.isin({"instead", "rather", "short", "far"})
+    is_instead &= clauses.before({"of", "than", "from"})
     instead = where(holds(is_instead, clauses.verb - 2), clauses.verb - 2)
     links.mark(where(clauses.is_gerund | clauses.is_infinitive, instead), Implication.EXCLUDED)
 
 
 def _nouns(clauses: Clauses, links: Links, listed: Ints) -> None:
-    relation = clauses.relation
-    is_happening = clauses.lemma.isin(
-        {"occur", "happen", "begin", "start", "come"}
-    ) | clauses.before({"place"})
-    is_object = relation.isin({"obj", "nsubj:pass"}) | (
-        relation.equals("nsubj") & is_happening[clauses.head]
-    )
-    is_oblique = relation.isin({"obl", "nmod"}) & (
-        clauses.marker({"of", "for", "to", "with", "against", "from"}) >= 0
-    )
-    is_oblique &= (listed != Implication.SAME) | relation.equals("nmod")
-    is_statement = clauses.lemma.isin(_STATEMENTS) & (listed != Implication.SAME)
+    relation, head = clauses.relation, clauses.head
+    is_subject = relation.equals("nsubj")
+    is_happening = clauses.lemma.isin(_HAPPENINGS) | clauses.before({"place"})
+    is_object = relation.isin({"obj", "nsubj:pass"})
+    is_oblique = relation.equals("nmod") | (relation.equals("obl") & (listed != Implication.SAME))
+    is_oblique &= clauses.marker({"of", "for", "to", "with", "against", "from"}) >= 0
     is_governed = is_object | is_oblique | relation.equals("compound")
+    is_governed |= is_subject & is_happening[head]
+    is_statement = clauses.lemma.isin(_STATEMENTS) & (listed != Implication.SAME)
     rows = clauses.is_noun & is_governed & (listed >= 0) & ~is_statement
     links.set(rows, listed)
-    # "They did not carry out the attack" leaves the attack standing.
-    is_definite = (
-        is_object & ~relation.equals("nsubj") & (clauses.child_in({"the", "this", "that"}) >= 0)
-    )
-    links.set(rows & is_definite & (listed == Implication.SAME), Implication.ACCOMPANYING)
-    links.set(rows & is_definite & (listed == Implication.ENTAILED), Implication.PRESUPPOSED)
-    links.set(
-        clauses.is_noun
-        & relation.equals("nsubj")
-        & clauses.has(relation.equals("expl"))[clauses.head],
-        Implication.SAME,
-    )
+
+    # "They did not carry out the attack" and "accused of the attack" leave the attack standing.
+    is_definite = rows & ~is_subject & (clauses.child_in({"the", "this", "that"}) >= 0)
+    is_known = (listed == Implication.OPEN) & is_oblique & ~clauses.before({"of"})
+    links.set(is_definite & (listed == Implication.SAME), Implication.ACCOMPANYING)
+    links.set(is_definite & (is_known | (listed == Implication.ENTAILED)), Implication.PRESUPPOSED)
+
+    is_existential = is_subject & clauses.has(relation.equals("expl"))[head]
+    links.set(clauses.is_noun & is_existential, Implication.SAME)
     links.mark(where(clauses.is_noun, clauses.marker({"pending"})), Implication.OPEN)
 
 

@@ -13,7 +13,14 @@ from brutus.core.documents import Document
 from brutus.discourse import Syntax, annotate
 from tests.records import batch, record, verb
 
-LEMMAS = {"made": "make", "is": "be", "plans": "plan", "arrests": "arrest", "reports": "report"}
+LEMMAS = {
+    "made": "make",
+    "is": "be",
+    "plans": "plan",
+    "arrests": "arrest",
+    "reports": "report",
+    "accused": "accuse",
+}
 
 
 def annotated(parse):
@@ -58,6 +65,7 @@ def annotated(parse):
         resignation/NN/2/obj/resign.01/uncertain/demanded""",
         "He/PRP/2/nsubj denied/VBD/0/root/deny.01/asserted reports/NNS/2/obj/report.01/asserted",
         "left/VBD/0/root without/IN/3/case approval/NN/1/obl/approve.01/denied/without",
+        "accused/VBN/0/root of/IN/4/case the/DT/4/det murder/NN/1/obl/murder.01/asserted",
         "an/DT/3/det alleged/JJ/3/amod theft/NN/0/root/thieve.01/uncertain/alleged",
         "the/DT/3/det planned/VBN/3/amod merger/NN/0/root/merge.01/future/planned",
         "a/DT/3/det failed/VBN/3/amod invasion/NN/0/root/invade.01/denied/failed",
