@@ -9,6 +9,7 @@ import tracemalloc
 from datetime import date
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -22,6 +23,7 @@ from brutus.formats import compression
 from brutus.formats.compression import zstd
 from brutus.formats.documents.collection import Opened, entry_sizes, read_entries
 from brutus.formats.documents.sources import read_uri
+from tests.formats.reading import outcomes, read
 
 ROWS = [
     {"id": "a1", "text": 'Rates rose, "sharply".', "date": "2024-03-01"},
@@ -30,15 +32,6 @@ ROWS = [
 ]
 CODECS = {"": bytes, ".gz": gzip.compress, ".bz2": bz2.compress, ".xz": lzma.compress}
 CODECS[".zst"] = zstd.compress
-
-
-def read(name, content, share=slice(None), **settings):
-    stream = io.BytesIO(content.encode() if isinstance(content, str) else content)
-    return list(read_entries(stream, name, ReadSettings(**settings), share=share))
-
-
-def outcomes(*arguments, **settings):
-    return [getattr(entry, "text", type(entry)) for entry in read(*arguments, **settings)]
 
 
 def written(form, rows):
@@ -249,6 +242,63 @@ def test_a_bad_csv_row_is_the_only_one_lost():
 def test_tsv_needs_no_quoting():
     texts = ['"Go," he said.', '"It never closes', 'A 5" nail', "End"]
     assert outcomes("a.tsv", "id\ttext\n" + "".join(f"1\t{text}\n" for text in texts)) == texts
+
+
+def test_tsv_keeps_rows_apart_between_bare_quotes_and_a_quoted_cell_whole():
+    texts = ['"We will, he said.', "It rose.", 'We have."']
+    assert outcomes("a.tsv", "id\ttext\n" + "".join(f"1\t{text}\n" for text in texts)) == texts
+    assert outcomes("a.tsv", 'id\ttext\n1\t"Up.\n\tDown."\n') == ["Up.\n\tDown."]
+
+
+def test_csv_as_spark_writes_it():
+    texts = ['"We sold", he said.', "He is 6'2\", tall", 'A \\ and\n"b"', "", "Plain"]
+    cells = (text.replace("\\", "\\\\").replace('"', '\\"') for text in texts)
+    assert outcomes("a.csv", "text,id\n" + "".join(f'"{cell}",1\n' for cell in cells)) == texts
+    assert outcomes("a.csv", 'text,id\n"C:\\",1\n"a \\""b""",2\n') == ["C:\\", 'a \\"b"']
+
+
+def test_columns_with_no_header_are_numbered_as_in_spark():
+    content = '7,"The \\"new\\" rates, as set, rose."\n8,Down.\n'
+    found = read("part-0.csv", content, text_field=("_c1",), id_field="_c0")
+    assert [(d.id, d.text) for d in found] == [
+        ("7", 'The "new" rates, as set, rose.'),
+        ("8", "Down."),
+    ]
+    assert "_c1" in read("part-0.csv", "7,The new rates rose on Monday.\n")[0].cause
+
+
+@pytest.mark.parametrize("orient", ["columns", "index", "split", "table", "records"])
+def test_json_as_pandas_writes_it(orient):
+    content = pd.DataFrame(ROWS).to_json(orient=orient)
+    assert [{"id": d.id, "text": d.text, "date": d.date} for d in read("a.json", content)] == ROWS
+
+
+def test_pandas_dates_in_milliseconds_and_a_table_larger_than_a_document():
+    texts = {"0": "a" * MAX_DOCUMENT_BYTES, "1": "Up."}
+    found = read("a.json", json.dumps({"text": texts, "date": {"0": 1709251200000, "1": None}}))
+    assert [(d.text, d.date) for d in found] == [(texts["0"], "2024-03-01"), ("Up.", None)]
+
+
+@pytest.mark.parametrize("prefix", ["", "response.results."])
+def test_pages_of_an_api_give_the_articles_in_their_envelopes(prefix):
+    results = [{"webUrl": row["id"], "fields": {"body": row["text"]}} for row in ROWS]
+    pages = [{"response": {"page": 1, "results": each}} for each in ([], results[:2], results[2:])]
+    flags = {"text_field": (f"{prefix}fields.body",), "id_field": f"{prefix}webUrl"}
+    for name, indent in (("a.jsonl", None), ("a.json", 1)):
+        content = "\n".join(json.dumps(page, indent=indent) for page in pages)
+        found = read(name, content, **flags)
+        assert [(d.id, d.text) for d in found] == [(row["id"], row["text"]) for row in ROWS]
+    assert outcomes("a.json", json.dumps({"id": 9, "articles": ROWS})) == [r["text"] for r in ROWS]
+    assert "response.results.fields.body" in read("a.json", json.dumps(pages[1]))[0].cause
+
+
+def test_an_articles_own_lists_are_no_envelope_or_table():
+    blocks = {"id": "a", "blocks": [{"id": 1, "text": "Up."}, {"id": 2, "text": "Down."}]}
+    assert outcomes("a.json", json.dumps(blocks), text_field=("blocks.text",)) == ["Up.\n\nDown."]
+    assert outcomes("a.json", json.dumps(blocks)) == [Reject]
+    assert outcomes("a.json", json.dumps({"text": "Up.", "items": ROWS})) == ["Up."]
+    assert outcomes("a.json", '{"text": ["Up.", "Down."]}') == ["Up.\n\nDown."]
+    assert outcomes("a.json", '{"text": ["A", "B"], "tags": [1, 2]}\n' * 2) == ["A\n\nB"] * 2
 
 
 def test_parquet_values_of_any_type():

@@ -1,6 +1,7 @@
 """CSV and TSV, as spreadsheets and scripts write them."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -17,6 +18,12 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_BYTES))
 
 _SEPARATORS = ",;\t|"
 LINES_ABOVE_HEADER = 30
+_LONGEST_NAME = 4  # words
+_NUMBERED = re.compile(r"_c\d+")
+_NO_HEADER = (
+    "no header names the text column; add one as the first row, or count the columns from 0 as "
+    "Spark does, as in --text-field _c1"
+)
 _LINE_END = r"(?:\r\n?|\n)"
 _SPARK_ESCAPE = re.compile(r'\\(["\\])')
 
@@ -84,23 +91,38 @@ def find_rows(
     chunks = iter(chunks)
     head = next(chunks, "")
     top = re.split(_LINE_END, head, maxsplit=LINES_ABOVE_HEADER)
-    header = _find_header(top[:LINES_ABOVE_HEADER], separator, settings)
+    if settings.text_field and all(map(_NUMBERED.fullmatch, settings.text_field)):
+        header: _Header | None = _numbered_columns(head, separator)
+    else:
+        header = _find_header(top[:LINES_ABOVE_HEADER], separator, settings)
     if header is None:
         chunks = chain([head], chunks)
         if any(map(str.strip, chunks)):
-            raise InputError(source, 1, "no header names the columns; add one as the first row")
+            raise InputError(source, 1, _NO_HEADER)
         return
     try:
         check_columns(header.columns, settings)
     except BadEntryError as error:
-        raise InputError(source, header.line, str(error)) from error
-    *_, below = re.split(_LINE_END, head + "\n" * (len(top) == header.line), maxsplit=header.line)
+        is_prose = any(len(column.split()) > _LONGEST_NAME for column in header.columns)
+        raise InputError(
+            source, header.line or 1, _NO_HEADER if is_prose else str(error)
+        ) from error
+    below, repeated = head, None
+    if header.line:
+        head += "\n" * (len(top) == header.line)
+        below, repeated = re.split(_LINE_END, head, maxsplit=header.line)[-1], top[header.line - 1]
     rows = _Rows(header)
     found = map(rows.standard, frames(chain(["\n" * header.line + below], chunks), rows))
     for frame in chain.from_iterable(_untangle(frame, header) for frame in found):
         blank = frame.size == len(frame.text) and not frame.text.strip(f" \t{header.separator}")
-        if not blank and frame.text.lstrip("\ufeff") != top[header.line - 1]:
+        if not blank and frame.text.lstrip("\ufeff") != repeated:
             yield Pending(frame.line, frame.size, partial(_decode, frame, header, source, settings))
+
+
+def _numbered_columns(head: str, separator: str) -> _Header | None:
+    rows = csv.reader(io.StringIO(head, newline=""), delimiter=separator, escapechar="\\")
+    first = next(filter(None, rows), None)
+    return _Header(0, separator, False, [f"_c{n}" for n in range(len(first))]) if first else None
 
 
 def _find_header(top: list[str], suggested: str, settings: ReadSettings) -> _Header | None:

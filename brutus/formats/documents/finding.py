@@ -139,7 +139,7 @@ def _find_in_sequence(
     if container == "warc":
         from brutus.formats.documents.containers.warc import find_warc
 
-        return find_warc(content, file.source, file.settings, starts)
+        return find_warc(content, file.source, file.settings, starts, file.allowance)
     from brutus.formats.documents.containers.tar_files import tar_members
 
     return _find_in_members(tar_members(content, file.source, starts), file)

@@ -27,7 +27,7 @@ from brutus.formats.documents.entries import (
     frames,
 )
 from brutus.formats.documents.fields import SurrogateError, document_of
-from brutus.formats.documents.json_envelopes import articles_in, has_text, table_rows
+from brutus.formats.documents.json_envelopes import articles_in, has_text, table_in
 
 _LINE_ENDS = re.compile(r"\n[\s\ufeff]*")  # files joined with `cat` keep their byte order marks
 _BETWEEN_VALUES = re.compile(r'[\[\]{}",]')
@@ -89,16 +89,16 @@ def _find(found: Iterator[Frame], source: str, settings: ReadSettings) -> Iterat
         except BadEntryError:
             value = None
         rows = None if value is None else articles_in(value, settings)
-        table = table_rows(value, settings) if value and rows is None and not number else None
+        table = table_in(value, settings) if value and rows is None and not number else None
         if table and (following := next(found, None)):  # a table is alone in its file
             found = chain([frame, following], found)
             break
         rows = table or rows
         if rows is not None:
             has_envelopes = True
-            for row in rows:
+            for row in rows.rows:
                 decode = partial(_document, row, frame, source, settings)
-                yield Pending(frame.line, frame.size // len(rows), decode)
+                yield Pending(frame.line, frame.size // rows.size, decode)
             continue
         yield _pending(frame, source, settings)
         # An API's error page may come first, so a few values are tried.

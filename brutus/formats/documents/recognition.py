@@ -23,7 +23,7 @@ FACTIVA_WORD_COUNT = (
 
 _BOM = rb"(?:\xef\xbb\xbf)?"
 _CONTAINERS = re.compile(
-    rb"(?P<zip>PK\x03\x04|PK\x05\x06)|(?P<tar>.{257}ustar[\0 ])|(?P<parquet>PAR1)"
+    rb"(?P<zip>PK\x03\x04|PK\x05\x06)|(?P<tar>.{257}ustar(?:  )?\0)|(?P<parquet>PAR1)"
     rb"|%s\s{0,99}(?:(?P<warc>(?i:WARC)/\d\.\d)|(?P<rtf>\{\\rtf))"
     rb"|%s(?P<mhtml>(?:[\w-]+:[^\n]*+\n(?:[ \t][^\n]*+\n)*+){0,12}?"
     rb"(?i:content-type: multipart/related))" % (_BOM, _BOM),
@@ -116,7 +116,7 @@ _EXPORTS: list[tuple[InputFormat, str, list[str]]] = [
     ),
     ("proquest", "proquest document id:", [rf"{_LINE}Full text:", rf"{_LINE}Title: "]),
     ("factiva", "pd", [FACTIVA_DATE, rf"{_LINE}(?:HD|LP)\s", rf"{_LINE}(?:SN|WC|AN)\s"]),
-    ("factiva", "", [FACTIVA_WORD_COUNT, rf"{_LINE}Do[ck]umento? \w{{20,30}}\s*?$"]),
+    ("factiva", "", [FACTIVA_WORD_COUNT, rf"{_LINE}(?:Do[ck]umento? \w{{20,30}}|English)\s*?$"]),
 ]
 _TEXT_SUFFIX = re.compile(r"|\.te?xt|\.[^a-z].*|.*\s.*")  # "story.001" has no suffix to speak of
 _OPENING_CHARACTERS = 4096
@@ -142,7 +142,7 @@ def refusal(head: bytes) -> str | None:
 
 def declared_encoding(head: bytes) -> str | None:
     """The encoding that XML or HTML names for itself."""
-    found = _ENCODING.match(head[:_OPENING_CHARACTERS])
+    found = _ENCODING.match(head)
     return found and codec_named((found[1] or found[2]).decode())
 
 

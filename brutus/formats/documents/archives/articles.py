@@ -23,8 +23,8 @@ COPYRIGHT = re.compile(
 
 _STANDARD = dict.fromkeys(["id", "date", "headline", "body", "source", "byline", "section"])
 _ALIASES = {"title": "headline", "text": "body", "author": "byline"}
-_BLANK_LINES = re.compile(r"\n[^\S\n]*+\n\s*+")
-_INDENT = re.compile(r"\n(?:\t|  )[ \t]*+(?![a-z])")
+BLANK_LINES = re.compile(r"\n[^\S\n]*+\n\s*+")
+_INDENT = re.compile(r"\n(?:(?<=[.?!]\n)(?:\t|  )|(?:\t|  )[ \t]*+(?![a-z]))")
 _NO_INDENT = re.compile(r"\n\S")
 _LONG_LINE = re.compile(r"^.{160}", re.MULTILINE)
 _LABEL = re.compile(r"([^\W\d][\w /()-]{0,40}?)[^\S\n]?:(?:\s+|\Z)")
@@ -55,7 +55,7 @@ def article_document(
 def paragraphs_of(text: str) -> list[str]:
     """Paragraphs end at a blank line, and in wrapped text before an indented line."""
     paragraphs: list[str] = []
-    for block in _BLANK_LINES.split(text) if "\n" in text else [text]:
+    for block in BLANK_LINES.split(text) if "\n" in text else [text]:
         block = block.strip()
         if "\n" in block and _NO_INDENT.search(block):
             paragraphs += filter(None, map(str.strip, _INDENT.split(block)))

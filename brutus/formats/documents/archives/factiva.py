@@ -78,16 +78,17 @@ def _read_coded(text: str, gap: str) -> Article:
     codes = re.compile(
         rf"\n{_SPACE}*+({_HEADER_CODES}|{_TRAILER_CODES}|{_INDEX_CODES}){after}", flags
     )
-    fields: dict[str, str] = {}
+    written_fields: dict[str, list[str]] = {}
     code = ""
     _, *parts = codes.split(text)
     for written, value in zip(parts[::2], parts[1::2], strict=True):
         name = written.lower()
         is_header_code = name != "td" and name in _HEADER_CODES.lower().split("|")
-        if name in fields or (code in ("lp", "td") and is_header_code):
-            fields[code] += f"\n{written} {value}"
+        if name in written_fields or (code in ("lp", "td") and is_header_code):
+            written_fields[code].append(f"{written} {value}")
         else:
-            code, fields[name] = name, value
+            code, written_fields[name] = name, [value]
+    fields = {name: "\n".join(values) for name, values in written_fields.items()}
     body = body_of(fields.pop("lp", "")) + body_of(fields.pop("td", ""))
     fields = {name: one_line(value) for name, value in fields.items()}
     names = {"headline": "hd", "source": "sn", "byline": "by", "section": "se"}

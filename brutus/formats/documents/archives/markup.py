@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from html.entities import html5
 
@@ -78,6 +78,12 @@ def first(root: Element, *paths: str) -> str | None:
             if value and (value := one_line(value)):
                 return value
     return None
+
+
+def outermost(elements: Iterable[Element]) -> list[Element]:
+    """Those that are not inside another of them."""
+    found = dict.fromkeys(elements)
+    return [element for element in found if found.keys().isdisjoint(element.iterancestors())]
 
 
 def attribute(element: Element, name: str) -> str | None:

@@ -7,7 +7,7 @@ from brutus.formats.documents.archives.dates import iso_date
 from brutus.formats.documents.archives.markup import Element, first
 from brutus.formats.documents.archives.newsml import content_body
 
-NOT_TEXT = re.compile(r"""[cC]lass\s+qcode=["']\w+:(?:picture|graphic|video|audio)["']""")
+NOT_TEXT = re.compile(r"""(?i)class\s+qcode=["']\w+:(?:picture|graphic|video|audio)["']""")
 
 
 def g2_article(item: Element) -> Article:

@@ -20,7 +20,8 @@ _FLAGS = re.IGNORECASE | re.MULTILINE
 _END = re.compile(r"\n[^\S\n]{0,80}End of Document[^\S\n]{0,20}$", _FLAGS)
 _BODY = re.compile(r"\n[^\S\n]*+Body[^\S\n]*$", _FLAGS)
 _TRAILER = re.compile(
-    r"\n[^\S\n]*+(?:(?:Graphic|Classification)[^\S\n]*$|Load-Date:|End of Document[^\S\n]*$)",
+    r"\n[^\S\n]*+(?:Load-Date:|(?:End of Document|Graphic)[^\S\n]*$"
+    r"|Classification(?=\s++[\w-]++:)|Correction[^\S\n]*$(?=(?s:.){0,2000}?\nCorrection-Date:))",
     _FLAGS,
 )
 _COVER = re.compile(r"\n[^\S\n]*+(?:Job Number|Client/Matter|Search Terms):", _FLAGS)

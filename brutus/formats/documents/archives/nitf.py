@@ -2,7 +2,13 @@
 
 from brutus.formats.documents.archives.articles import Article
 from brutus.formats.documents.archives.dates import iso_date
-from brutus.formats.documents.archives.markup import Element, attribute, first, paragraphs
+from brutus.formats.documents.archives.markup import (
+    Element,
+    attribute,
+    first,
+    outermost,
+    paragraphs,
+)
 
 # Where a story has one of these blocks, its other blocks are leads and corrections.
 _BODY_CLASSES = ("full_text", "lead_paragraph", "online_lead_paragraph")
@@ -44,13 +50,13 @@ def nitf_body(nitf: Element) -> list[str]:
     if wanted != "full_text" and not classes <= {*_BODY_CLASSES, "correction_text"}:
         wanted = None
     parts = [block for name, block in blocks if name == wanted] or nitf.iter("body.content")
-    return _without_lead([text for part in parts for text in paragraphs(part)])
+    return _without_lead([text for part in outermost(parts) for text in paragraphs(part)])
 
 
 def _without_lead(body: list[str]) -> list[str]:
     """Up to 1990 the Times began its full text with "LEAD:" and a copy of the first paragraphs."""
-    if not body or not body[0].startswith(_LEAD):
+    if not body or not body[0].upper().startswith(_LEAD):
         return body
-    body = list(filter(None, [body[0].removeprefix(_LEAD).strip(), *body[1:]]))
+    body = list(filter(None, [body[0][len(_LEAD) :].strip(), *body[1:]]))
     copies = (at for at, text in enumerate(body) if at and text[:40] == body[0][:40])
     return body[next(copies, 0) :]

@@ -20,8 +20,8 @@ BYTES_PER_TEXT_BYTE = 10  # a page takes as long as plain text of a tenth its si
 _SHORT_ARTICLE = 250  # characters
 _MAX_PAGE_TAGS = 100_000  # news pages have a few thousand
 _EXPORT = re.compile(
-    r"""<docfull>|>\s*\d+ of \d+ documents?\s*<|class=["']article \w\warticle|"""
-    r""">\s*end of document\s*<|proquest document id:"""
+    r"\d of [\d,]+ documents?\s*<|>\s*(?:end of document|do[ck]umento? \w{5,32})\s*<"
+    r"|dokument \d+ von|document \d+ de|proquest document id:"
 )
 _FACTIVA_HEADLINE = (
     '//div[starts-with(@class, "article ")]/div/*[substring(@class, 3) = "Headline"]'

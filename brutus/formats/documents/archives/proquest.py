@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from brutus.core.errors import InputError
 from brutus.core.settings.reading import ReadSettings
 from brutus.formats.documents.archives.articles import (
+    BLANK_LINES,
     Article,
     body_of,
     label_of,
@@ -32,7 +33,6 @@ _LABELS = (  # noqa: SIM905
     "publication info, publication subject, publication title, publication year, publisher, "
     "section, source type, subject, title, url, volume"
 ).split(", ")
-_FIELD = re.compile(r"\n[^\S\n]*+\n\s*+(?=[^\W\d][\w /()-]{1,40}:)")
 _NOT_BODY = re.compile(
     r"(?:caption|credit|word count): |illustration(?:$| caption)|not available\.?$", re.IGNORECASE
 )
@@ -50,12 +50,12 @@ def find_proquest(chunks: Iterable[str], source: str, settings: ReadSettings) ->
 
 
 def _read(text: str) -> Article:
-    top, *blocks = _FIELD.split(f"\n\n{text}")
-    label, parts = "", {"": [top]}
-    for block in blocks:
+    label, parts = "", {"": list[str]()}
+    for block in BLANK_LINES.split(text):
         # A paragraph of the text may begin "Smith:", so there only known labels count.
         name = label_of(block)
-        if name and name not in parts and (name in _LABELS or label not in ("", "full text")):
+        is_field = name in _LABELS or label not in ("", "full text")
+        if name and is_field and name not in parts:
             label, parts[name] = name, [block.partition(":")[2]]
         else:
             parts[label].append(block)

@@ -16,7 +16,7 @@ def rcv1_article(item: Element) -> Article:
         "id": attribute(item, "itemid"),
         "date": iso_date(attribute(item, "date") or about.get("dc.date.published")),
         "headline": first(item, "headline", "title"),
-        "body": [paragraph for text in item.iter("text") for paragraph in paragraphs(text)],
+        "body": [paragraph for text in item.iterchildren("text") for paragraph in paragraphs(text)],
         "source": about.get("dc.source") or "Reuters",
         "byline": first(item, "byline"),
         "section": codes.get("topics"),

@@ -16,7 +16,7 @@ from brutus.formats.compression import CHUNK_BYTES, MemberStarts, restart_at
 from brutus.formats.documents.archives.articles import article_document
 from brutus.formats.documents.archives.dates import iso_date
 from brutus.formats.documents.archives.pages import BYTES_PER_TEXT_BYTE, page_article, page_markup
-from brutus.formats.documents.containers.limits import BoundedReader
+from brutus.formats.documents.containers.limits import Allowance, BoundedReader
 from brutus.formats.documents.entries import TOO_LARGE, BadEntryError, Pending
 from brutus.formats.documents.recognition import refusal
 
@@ -33,11 +33,16 @@ class _Record(NamedTuple):
 
 
 def find_warc(
-    content: io.BufferedReader, source: str, settings: ReadSettings, starts: MemberStarts
+    content: io.BufferedReader,
+    source: str,
+    settings: ReadSettings,
+    starts: MemberStarts,
+    allowance: Allowance,
 ) -> Iterator[Pending]:
     """Requests, redirects, error pages, images and scripts are passed over."""
     found = False
     for record in _records(content, source):
+        allowance.spend()
         kind = record.headers.get_header("WARC-Type", "").lower()
         headers, payload = record.headers, io.BytesIO(record.block)
         if kind == "response" and record.block[:5].upper() == b"HTTP/":
@@ -64,7 +69,7 @@ def find_warc(
 def _records(content: io.BufferedReader, source: str) -> Iterator[_Record]:
     """The library's own iterator ends in silence at damage, so it parses only the headers."""
     damaged = InputError(source, None, "the WARC file is truncated or damaged; copy it again")
-    _, first_line = _up_to_record(content)
+    _, first_line = _up_to_record(content, damaged)
     while first_line:
         position = content.tell() - len(first_line)
         headers = _HEADERS.parse(BoundedReader(content, damaged), first_line)
@@ -76,7 +81,7 @@ def _records(content: io.BufferedReader, source: str) -> Iterator[_Record]:
         if content.seek(end) < end:
             raise damaged
         try:
-            rest, first_line = _up_to_record(content)
+            rest, first_line = _up_to_record(content, damaged)
         except InputError:
             yield _Record(position, headers, block, TOO_LARGE if length > len(block) else None)
             raise
@@ -90,16 +95,12 @@ def _records(content: io.BufferedReader, source: str) -> Iterator[_Record]:
         yield _Record(position, headers, block, fault)
 
 
-def _up_to_record(content: io.BufferedReader) -> tuple[bytes, bytes]:
+def _up_to_record(content: io.BufferedReader, damaged: InputError) -> tuple[bytes, bytes]:
     """What lies before the next record, which should be blank lines, and its first line."""
-    between = bytearray()
-    while (line := content.readline(CHUNK_BYTES)) and not _FIRST_LINE.fullmatch(line):
-        if len(between) <= MAX_DOCUMENT_BYTES:
-            between += line
-        if not line.strip():  # a long run of blank lines is taken a buffer at a time
-            ahead = content.peek()
-            between += content.read(len(ahead) - len(ahead.lstrip(b"\r\n")))[: CHUNK_BYTES // 16]
-    return bytes(between), line
+    bounded, between = BoundedReader(content, damaged), []
+    while (line := bounded.readline()) and not _FIRST_LINE.fullmatch(line):
+        between.append(line)
+    return b"".join(between), line
 
 
 def _decode(
