@@ -11,7 +11,14 @@ from typing import NamedTuple
 from brutus.core.documents import Document
 from brutus.core.errors import InputError
 from brutus.core.settings.reading import MAX_DOCUMENT_BYTES, ReadSettings
-from brutus.formats.documents.entries import BadEntryError, Cut, Frame, Pending, Scanner, frames
+from brutus.formats.documents.entries import (
+    BadEntryError,
+    Cut,
+    Pending,
+    RawEntry,
+    Scanner,
+    cut_entries,
+)
 from brutus.formats.documents.fields import check_columns, document_of, fold, text_columns
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_BYTES))
@@ -76,18 +83,18 @@ class _Rows(Scanner):
         self.marks = self.inside[self.backslashes]
         return None
 
-    def standard(self, frame: Frame) -> Frame:
-        """The frame that was just cut, with its quotes doubled."""
-        if not self.backslashes or "\\" not in frame.text:
-            return frame
-        text = _SPARK_ESCAPE.sub(lambda escape: '""' if escape[1] == '"' else "\\", frame.text)
-        return Frame(frame.line, len(text), text)
+    def standard(self, raw: RawEntry) -> RawEntry:
+        """The entry that was just cut, with its quotes doubled."""
+        if not self.backslashes or "\\" not in raw.text:
+            return raw
+        text = _SPARK_ESCAPE.sub(lambda escape: '""' if escape[1] == '"' else "\\", raw.text)
+        return RawEntry(raw.line, len(text), text)
 
 
 def find_rows(
     chunks: Iterable[str], source: str, settings: ReadSettings, separator: str
 ) -> Iterator[Pending]:
-    """`separator` is the one that the file's name suggests. The header has the last word."""
+    """`separator` is the one that the file's name suggests. The header may show another."""
     chunks = iter(chunks)
     head = next(chunks, "")
     top = re.split(_LINE_END, head, maxsplit=LINES_ABOVE_HEADER)
@@ -112,11 +119,11 @@ def find_rows(
         head += "\n" * (len(top) == header.line)
         below, repeated = re.split(_LINE_END, head, maxsplit=header.line)[-1], top[header.line - 1]
     rows = _Rows(header)
-    found = map(rows.standard, frames(chain(["\n" * header.line + below], chunks), rows))
-    for frame in chain.from_iterable(_untangle(frame, header) for frame in found):
-        blank = frame.size == len(frame.text) and not frame.text.strip(f" \t{header.separator}")
-        if not blank and frame.text.lstrip("\ufeff") != repeated:
-            yield Pending(frame.line, frame.size, partial(_decode, frame, header, source, settings))
+    found = map(rows.standard, cut_entries(chain(["\n" * header.line + below], chunks), rows))
+    for raw in chain.from_iterable(_split_joined_rows(raw, header) for raw in found):
+        blank = raw.size == len(raw.text) and not raw.text.strip(f" \t{header.separator}")
+        if not blank and raw.text.lstrip("\ufeff") != repeated:
+            yield Pending(raw.line, raw.size, partial(_decode, raw, header, source, settings))
 
 
 def _numbered_columns(head: str, separator: str) -> _Header | None:
@@ -141,13 +148,13 @@ def _find_header(top: list[str], suggested: str, settings: ReadSettings) -> _Hea
     return next(iter(tables + readings), None)
 
 
-def _untangle(frame: Frame, header: _Header) -> Iterator[Frame]:
-    """The rows that a stray quote joined, or else the frame as it is."""
-    if ("\n" in frame.text or "\r" in frame.text) and _is_many_rows(frame.text, header):
-        rows = re.split(_LINE_END, frame.text)
-        yield from (Frame(line, len(row), row) for line, row in enumerate(rows, frame.line))
+def _split_joined_rows(raw: RawEntry, header: _Header) -> Iterator[RawEntry]:
+    """The rows that a stray quote joined, or else the entry as it is."""
+    if ("\n" in raw.text or "\r" in raw.text) and _is_many_rows(raw.text, header):
+        rows = re.split(_LINE_END, raw.text)
+        yield from (RawEntry(line, len(row), row) for line, row in enumerate(rows, raw.line))
     else:
-        yield frame
+        yield raw
 
 
 def _is_many_rows(text: str, header: _Header) -> bool:
@@ -166,9 +173,9 @@ def _is_many_rows(text: str, header: _Header) -> bool:
 
 
 def _decode(
-    frame: Frame, header: _Header, source: str, settings: ReadSettings, index: int
+    raw: RawEntry, header: _Header, source: str, settings: ReadSettings, index: int
 ) -> Document:
-    cells, width = header.cells(frame.whole()), len(header.columns)
+    cells, width = header.cells(raw.whole()), len(header.columns)
     row = dict.fromkeys(header.columns) | dict(zip(header.columns, cells, strict=False))
     texts = text_columns(settings)
     if any(map(str.strip, cells[width:])) or texts & set(map(fold, header.columns[len(cells) :])):
@@ -176,4 +183,4 @@ def _decode(
             f"the row has {len(cells)} cells and the header has {width}; put quotes round a cell "
             f"that holds {header.separator!r} or a line break"
         )
-    return document_of(row, source, index, frame.line, settings)
+    return document_of(row, source, index, raw.line, settings)

@@ -34,8 +34,8 @@ class Pending(NamedTuple):
     restart: tuple[int, int] | None = None  # a `Bookmark`'s offset and skip, if one can lead here
 
 
-class Frame(NamedTuple):
-    """One entry's characters."""
+class RawEntry(NamedTuple):
+    """One entry's characters, not yet parsed."""
 
     line: int
     size: int
@@ -58,7 +58,7 @@ class Cut(Enum):
 class Scanner:
     """Finds the marks that matter to a format. This one cuts at each of them."""
 
-    limit = MAX_DOCUMENT_BYTES  # the text of a larger frame is dropped
+    limit = MAX_DOCUMENT_BYTES  # the text of a larger entry is dropped
 
     def __init__(self, marks: re.Pattern[str]) -> None:
         self.marks = marks  # may look one character back and `_LONGEST_MARK` ahead
@@ -116,12 +116,12 @@ def whole_file(chunks: Iterable[AnyStr], source: str) -> Iterator[AnyStr]:
         yield chunk
 
 
-def lines(chunks: Iterable[str]) -> Iterator[Frame]:
-    return frames(chunks, Scanner(re.compile("\n")))
+def lines(chunks: Iterable[str]) -> Iterator[RawEntry]:
+    return cut_entries(chunks, Scanner(re.compile("\n")))
 
 
-def frames(chunks: Iterable[str], scanner: Scanner) -> Iterator[Frame]:
-    """The text between cuts, empty stretches included, but for an empty last one."""
+def cut_entries(chunks: Iterable[str], scanner: Scanner) -> Iterator[RawEntry]:
+    """The text between cuts. Empty entries are kept, except after the last cut."""
     pieces: list[str] = []
     size, line, first_line = 0, 1, 1
     try:
@@ -133,24 +133,24 @@ def frames(chunks: Iterable[str], scanner: Scanner) -> Iterator[Frame]:
             else:
                 pieces.append(piece)
             if dropped is not None:
-                yield Frame(first_line, size, "".join(pieces))
+                yield RawEntry(first_line, size, "".join(pieces))
                 pieces.clear()
                 line += dropped.count("\n")
                 size, first_line = 0, line
     except InputError as error:
         raise InputError(error.source, first_line, error.cause) from error
     if size:
-        yield Frame(first_line, size, "".join(pieces))
+        yield RawEntry(first_line, size, "".join(pieces))
 
 
-def filled(found: Iterable[Frame]) -> Iterator[Frame]:
-    """The frames that are not blank, each from its first visible character."""
-    for frame in found:
-        if text := frame.text.lstrip():
-            skipped = frame.text.count("\n", 0, len(frame.text) - len(text))
-            yield Frame(frame.line + skipped, frame.size, text)
-        elif frame.size > MAX_DOCUMENT_BYTES:
-            yield frame
+def filled(found: Iterable[RawEntry]) -> Iterator[RawEntry]:
+    """The entries that are not blank, each from its first visible character."""
+    for raw in found:
+        if text := raw.text.lstrip():
+            skipped = raw.text.count("\n", 0, len(raw.text) - len(text))
+            yield RawEntry(raw.line + skipped, raw.size, text)
+        elif raw.size > MAX_DOCUMENT_BYTES:
+            yield raw
 
 
 def _pieces(chunks: Iterable[str], scanner: Scanner) -> Iterator[tuple[str, str | None]]:

@@ -45,9 +45,9 @@ def text_document(source: str, index: int, id: str, text: str) -> Entry:
 
 def in_memory(document: Document, index: int) -> Entry:
     """A caller's own document at its position, with its id, date and meta as strings."""
-    id = _spell(document.id) or default_id(document.source, index)
-    meta = {name: _spell(value) for name, value in document.meta.items()}
-    return _given(replace(document, index=index, id=id, date=_spell(document.date), meta=meta))
+    id = _as_string(document.id) or default_id(document.source, index)
+    meta = {name: _as_string(value) for name, value in document.meta.items()}
+    return _given(replace(document, index=index, id=id, date=_as_string(document.date), meta=meta))
 
 
 def _given(document: Document) -> Entry:
@@ -107,12 +107,12 @@ def about(
 
     def value(name: str | None, flag: str, defaults: Iterable[str]) -> str | None:
         found = [require(row, name, flag)] if name else [_look_up(row, n, None) for n in defaults]
-        return next(filter(None, ((_spell(each) or "").strip() for each in found)), None)
+        return next(filter(None, ((_as_string(each) or "").strip() for each in found)), None)
 
     return {
         "id": value(settings.id_field, "--id-field", ["id"]) or default_id(source, index),
         "date": value(settings.date_field, "--date-field", DATE_FIELDS),
-        "meta": {name: _spell(_look_up(row, name, None)) for name in settings.keep},
+        "meta": {name: _as_string(_look_up(row, name, None)) for name in settings.keep},
     }
 
 
@@ -246,7 +246,7 @@ def _check_tokens_against_text(tokens: Sequence[str], text: object) -> None:
             )
 
 
-def _spell(value: object) -> str | None:
+def _as_string(value: object) -> str | None:
     """A value as the string that a record stores."""
     if value is None or isinstance(value, str):
         return value

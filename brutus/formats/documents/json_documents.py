@@ -20,11 +20,11 @@ from brutus.formats.documents.entries import (
     TOO_LARGE,
     BadEntryError,
     Cut,
-    Frame,
     Pending,
+    RawEntry,
     Scanner,
+    cut_entries,
     filled,
-    frames,
 )
 from brutus.formats.documents.fields import SurrogateError, document_of
 from brutus.formats.documents.json_envelopes import articles_in, has_text, table_in
@@ -70,55 +70,55 @@ class _Values(Scanner):
 
 
 def find_jsonl(chunks: Iterable[str], source: str, settings: ReadSettings) -> Iterator[Pending]:
-    return _find(filled(frames(chunks, Scanner(_LINE_ENDS))), source, settings)
+    return _find(filled(cut_entries(chunks, Scanner(_LINE_ENDS))), source, settings)
 
 
 def find_json(chunks: Iterable[str], source: str, settings: ReadSettings) -> Iterator[Pending]:
     values = _Values()
-    yield from _find(filled(frames(chunks, values)), source, settings)
+    yield from _find(filled(cut_entries(chunks, values)), source, settings)
     if values.in_array and not values.depth:
         raise InputError(source, None, "the JSON array is never closed; the file is truncated")
 
 
-def _find(found: Iterator[Frame], source: str, settings: ReadSettings) -> Iterator[Pending]:
+def _find(found: Iterator[RawEntry], source: str, settings: ReadSettings) -> Iterator[Pending]:
     """Values are parsed here, to count their articles, until one proves to be a single article."""
     has_envelopes = False
-    for number, frame in enumerate(found):
+    for number, raw in enumerate(found):
         try:
-            value = _parse(frame)
+            value = _parse(raw)
         except BadEntryError:
             value = None
         rows = None if value is None else articles_in(value, settings)
         table = table_in(value, settings) if value and rows is None and not number else None
         if table and (following := next(found, None)):  # a table is alone in its file
-            found = chain([frame, following], found)
+            found = chain([raw, following], found)
             break
         rows = table or rows
         if rows is not None:
             has_envelopes = True
             for row in rows.rows:
-                decode = partial(_document, row, frame, source, settings)
-                yield Pending(frame.line, frame.size // rows.size, decode)
+                decode = partial(_document, row, raw, source, settings)
+                yield Pending(raw.line, raw.size // rows.size, decode)
             continue
-        yield _pending(frame, source, settings)
+        yield _pending(raw, source, settings)
         # An API's error page may come first, so a few values are tried.
         if not has_envelopes and (number >= _VALUES_TRIED or has_text(value or {}, settings)):
             break
-    yield from (_pending(frame, source, settings) for frame in found)
+    yield from (_pending(raw, source, settings) for raw in found)
 
 
-def _pending(frame: Frame, source: str, settings: ReadSettings) -> Pending:
-    return Pending(frame.line, frame.size, partial(_decode, frame, source, settings))
+def _pending(raw: RawEntry, source: str, settings: ReadSettings) -> Pending:
+    return Pending(raw.line, raw.size, partial(_decode, raw, source, settings))
 
 
-def _decode(frame: Frame, source: str, settings: ReadSettings, index: int) -> Document:
-    return _document(_parse(frame), frame, source, settings, index)
+def _decode(raw: RawEntry, source: str, settings: ReadSettings, index: int) -> Document:
+    return _document(_parse(raw), raw, source, settings, index)
 
 
-def _parse(frame: Frame) -> dict[str, Any]:
-    text = frame.text
-    if frame.size > MAX_DOCUMENT_BYTES:
-        if not text and frame.size <= MAX_WHOLE_FILE_BYTES:
+def _parse(raw: RawEntry) -> dict[str, Any]:
+    text = raw.text
+    if raw.size > MAX_DOCUMENT_BYTES:
+        if not text and raw.size <= MAX_WHOLE_FILE_BYTES:
             raise BadEntryError(TOO_LARGE)
         if not text or sum(map(text.count, ",[{")) > _MAX_VALUES:
             raise BadEntryError(_TOO_LARGE_WHOLE)
@@ -128,7 +128,7 @@ def _parse(frame: Frame) -> dict[str, Any]:
     except ValueError as error:
         cause = str(error)
         if isinstance(error, json.JSONDecodeError):
-            place = f"line {frame.line + error.lineno - 1}, character {error.colno}"
+            place = f"line {raw.line + error.lineno - 1}, character {error.colno}"
             cause = f"{error.msg.removesuffix(' at')} at {place}"
         raise BadEntryError(f"this is not valid JSON ({cause}); correct or remove it") from error
 
@@ -139,11 +139,11 @@ def _as_object(value: Any) -> dict[str, Any]:
     return value
 
 
-def _document(row: Any, frame: Frame, source: str, settings: ReadSettings, index: int) -> Document:
+def _document(row: Any, raw: RawEntry, source: str, settings: ReadSettings, index: int) -> Document:
     try:
-        return document_of(_as_object(row), source, index, frame.line, settings)
+        return document_of(_as_object(row), source, index, raw.line, settings)
     except SurrogateError as error:  # it may come from an escape such as \udc80, and not a byte
-        raise SurrogateError(error.character, from_bytes=error.character in frame.text) from error
+        raise SurrogateError(error.character, from_bytes=error.character in raw.text) from error
 
 
 def _check_nesting(text: str) -> None:

@@ -61,11 +61,11 @@ def _bounded(locate: Locator, chunks: Iterable[str], source: str) -> Iterator[tu
 
     def counted() -> Iterator[str]:
         nonlocal unanswered
-        for frame in lines(chunks):
-            unanswered += frame.size + 1
+        for raw in lines(chunks):
+            unanswered += raw.size + 1
             if unanswered > MAX_DOCUMENT_BYTES:
-                raise InputError(source, frame.line, f"{TOO_LARGE}; nothing after it was read")
-            yield frame.text + "\n"
+                raise InputError(source, raw.line, f"{TOO_LARGE}; nothing after it was read")
+            yield raw.text + "\n"
 
     for found in locate(counted(), source):
         unanswered = 0

@@ -15,11 +15,11 @@ from brutus.formats.documents.entries import (
     TOO_DEEP,
     BadEntryError,
     Cut,
-    Frame,
     Pending,
+    RawEntry,
     Scanner,
+    cut_entries,
     filled,
-    frames,
 )
 
 _MARKUP = re.compile(
@@ -61,24 +61,24 @@ class _Documents(Scanner):
 
 
 def find_sgml(chunks: Iterable[str], source: str, settings: ReadSettings) -> Iterator[Pending]:
-    for frame in sgml_frames(chunks, "DOC"):
-        yield Pending(frame.line, frame.size, partial(_decode, frame, source, settings))
+    for raw in cut_sgml(chunks, "DOC"):
+        yield Pending(raw.line, raw.size, partial(_decode, raw, source, settings))
 
 
-def sgml_frames(chunks: Iterable[str], tag: str) -> Iterator[Frame]:
+def cut_sgml(chunks: Iterable[str], tag: str) -> Iterator[RawEntry]:
     """Each element of this name, and any text between them."""
     marks = re.compile(rf"<(?:{tag}[\s>]|/{tag}\s{{0,9}}>)", re.IGNORECASE)
-    for frame in filled(frames(chunks, _Documents(marks))):
-        if not frame.text or _opens(frame.text, tag) or _MARKUP.sub("", frame.text).strip():
-            yield frame
+    for raw in filled(cut_entries(chunks, _Documents(marks))):
+        if not raw.text or _opens(raw.text, tag) or _MARKUP.sub("", raw.text).strip():
+            yield raw
 
 
 def _opens(markup: str, tag: str) -> bool:
     return bool(re.match(rf"(?i)<{tag}[\s>]", markup))
 
 
-def _decode(frame: Frame, source: str, settings: ReadSettings, index: int) -> Document:
-    parsed = parse_sgml(frame.whole(), "DOC")
+def _decode(raw: RawEntry, source: str, settings: ReadSettings, index: int) -> Document:
+    parsed = parse_sgml(raw.whole(), "DOC")
     elements, attributes, content = parsed.elements, parsed.attributes, parsed.content
     asked = [settings.id_field or "", settings.date_field or "", *settings.keep]
     wanted = {"docno", "docid", "date", *map(fields.fold, asked)}
@@ -92,7 +92,7 @@ def _decode(frame: Frame, source: str, settings: ReadSettings, index: int) -> Do
     texts = _outermost(elements, _text_names(first, row, settings))
     parts = fields.joined((element.name, content(element)) for element in texts)
     about = fields.about(row, source, index, settings)
-    return fields.checked(Document(source, index, line=frame.line, **parts, **about))
+    return fields.checked(Document(source, index, line=raw.line, **parts, **about))
 
 
 def parse_sgml(markup: str, root: str) -> Parsed:

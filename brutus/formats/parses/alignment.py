@@ -26,7 +26,7 @@ class Alignment(NamedTuple):
 
 
 def spelling(words: Sequence[str]) -> str:
-    """What every tokenisation of a sentence has in common."""
+    """The letters and digits in lower case, which are the same in every tokenisation."""
     return _NOT_LETTERS.sub("", "".join(words)).casefold()
 
 

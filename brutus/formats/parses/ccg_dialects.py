@@ -49,9 +49,9 @@ def ccgbank_sentence(
     leaf_tags = iter(tags)
     for label, arity in zip(derivation.labels, derivation.arities, strict=True):
         if arity == 0:
-            waiting.append(_gmb_leaf(label, next(leaf_tags)) if gmb else _respelt(label))
+            waiting.append(_gmb_leaf(label, next(leaf_tags)) if gmb else _normalized(label))
         elif arity == 1:
-            waiting[-1] = _gmb_unary(label) if gmb else _respelt(label)
+            waiting[-1] = _gmb_unary(label) if gmb else _normalized(label)
         else:
             right = waiting.pop()
             if gmb and waiting[-1].endswith("/N[num]") and right == "N":
@@ -73,7 +73,7 @@ def _category(text: str) -> Category:
         raise MalformedError(str(error)) from error
 
 
-def _spelt(category: Category) -> str:
+def _label(category: Category) -> str:
     """CCGbank has `[nb]` on determiners and nowhere else."""
     return str(_with_determiner_marked(category))
 
@@ -90,15 +90,15 @@ def _with_determiner_marked(category: Category) -> Category:
 
 
 @lru_cache(CACHE_SIZE)
-def _respelt(label: str) -> str:
-    return _spelt(_category(label))
+def _normalized(label: str) -> str:
+    return _label(_category(label))
 
 
 @lru_cache(CACHE_SIZE)
 def _step(label: str, left_label: str, right_label: str) -> str:
     """The parent of two children that are already CCGbank's."""
     parent, left, right = map(_category, (label, left_label, right_label))
-    return _spelt(_conjunct(parent, left, right) or parent)
+    return _label(_conjunct(parent, left, right) or parent)
 
 
 def _conjunct(parent: Category, left: Category, right: Category) -> Conjunct | None:
@@ -119,12 +119,12 @@ def _gmb_leaf(label: str, tag: str) -> str:
     match category:
         # The GMB calls every numeral N[num], and CCGbank only one that a currency or month takes.
         case Functor(result, "/", Atom("N", "num") as number) if tag in ("$", "NNP"):
-            return _spelt(Functor(_generalised(result), "/", number))
+            return _label(Functor(_generalised(result), "/", number))
         case Functor(result, _, argument) if result == argument and tag in PUNCTUATION:
             return tag
     if _is_verb(category, tag):
-        return _spelt(category)
-    return _spelt(_generalised(category))
+        return _label(category)
+    return _label(_generalised(category))
 
 
 def _is_verb(category: Category, tag: str) -> bool:
@@ -161,8 +161,8 @@ def _gmb_unary(label: str) -> str:
         case Functor(result, slash, Functor(_, inner_slash, argument)):
             bare = _featureless_result(result)
             raised = Functor(bare, slash, Functor(bare, inner_slash, argument))
-            return _spelt(raised if is_raised(raised) and not is_modifier(category) else category)
-    return _spelt(category)
+            return _label(raised if is_raised(raised) and not is_modifier(category) else category)
+    return _label(category)
 
 
 @lru_cache(CACHE_SIZE)
@@ -177,10 +177,10 @@ def _gmb_step(label: str, left_label: str, right_label: str) -> str:
         results.append(right)
     for result in results:
         if without_features(result) == shape:
-            return _spelt(result)
+            return _label(result)
     if left in COORDINATORS and shape == without_features(Functor(right, "\\", right)):
-        return _spelt(Conjunct(right))
-    return _spelt(_conjunct(parent, left, right) or _generalised(parent))
+        return _label(Conjunct(right))
+    return _label(_conjunct(parent, left, right) or _generalised(parent))
 
 
 def _mark_number(labels: list[str], arities: Sequence[int]) -> None:

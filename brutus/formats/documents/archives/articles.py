@@ -8,7 +8,7 @@ from typing import Any
 from brutus.core.documents import Document
 from brutus.core.settings.reading import ReadSettings
 from brutus.formats.documents import fields
-from brutus.formats.documents.entries import BadEntryError, Frame, Pending
+from brutus.formats.documents.entries import BadEntryError, Pending, RawEntry
 
 # `body` is a list of paragraphs. The rest are strings or None: `id`, `date`, `headline`, `source`,
 # `byline`, `section`, and the layout's other fields under their own names in lower case.
@@ -31,9 +31,9 @@ _LABEL = re.compile(r"([^\W\d][\w /()-]{0,40}?)[^\S\n]?:(?:\s+|\Z)")
 
 
 def pending_article(
-    frame: Frame, read: Callable[[str], Article], source: str, settings: ReadSettings
+    raw: RawEntry, read: Callable[[str], Article], source: str, settings: ReadSettings
 ) -> Pending:
-    return Pending(frame.line, frame.size, partial(_decode, frame, read, source, settings))
+    return Pending(raw.line, raw.size, partial(_decode, raw, read, source, settings))
 
 
 def article_document(
@@ -93,9 +93,9 @@ def labelled_fields(paragraphs: Iterable[str]) -> dict[str, str]:
 
 
 def _decode(
-    frame: Frame, read: Callable[[str], Article], source: str, settings: ReadSettings, index: int
+    raw: RawEntry, read: Callable[[str], Article], source: str, settings: ReadSettings, index: int
 ) -> Document:
-    return article_document(read(frame.whole()), source, index, frame.line, settings)
+    return article_document(read(raw.whole()), source, index, raw.line, settings)
 
 
 def _without_extras(body: Sequence[str], headline: str) -> list[str]:

@@ -15,7 +15,14 @@ from brutus.formats.documents.archives.articles import (
     pending_article,
 )
 from brutus.formats.documents.archives.dates import iso_date
-from brutus.formats.documents.entries import BadEntryError, Cut, Pending, Scanner, filled, frames
+from brutus.formats.documents.entries import (
+    BadEntryError,
+    Cut,
+    Pending,
+    Scanner,
+    cut_entries,
+    filled,
+)
 from brutus.formats.documents.recognition import FACTIVA_DATE, FACTIVA_WORD_COUNT
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
@@ -49,12 +56,12 @@ class _Articles(Scanner):
 
 def find_factiva(chunks: Iterable[str], source: str, settings: ReadSettings) -> Iterator[Pending]:
     found = numbered = False
-    for frame in filled(frames(chunks, _Articles(_MARKS))):
-        text = f"\n{frame.text}"
+    for raw in filled(cut_entries(chunks, _Articles(_MARKS))):
+        text = f"\n{raw.text}"
         end = _END.search(text, max(len(text) - 120, 0))
         # Anything else is the page's footer or the search summary.
-        if end or not frame.text or _DATE.search(text) or _WORD_COUNT.search(text):
-            yield pending_article(frame, partial(_read, numbered=numbered), source, settings)
+        if end or not raw.text or _DATE.search(text) or _WORD_COUNT.search(text):
+            yield pending_article(raw, partial(_read, numbered=numbered), source, settings)
             found, numbered = True, numbered or bool(end)
     if not found:
         raise InputError(source, None, "it holds no Factiva article; export the full articles")

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from html.entities import html5
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -12,7 +13,7 @@ from brutus.formats.documents.archives.articles import one_line, paragraphs_of
 from brutus.formats.documents.entries import BadEntryError
 from brutus.formats.documents.fields import encoded
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _MAX_TAGS = 2**21  # a tree takes about 200 bytes for each
 _AMPERSAND = re.compile(

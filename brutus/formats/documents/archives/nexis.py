@@ -15,7 +15,7 @@ from brutus.formats.documents.archives.articles import (
     pending_article,
 )
 from brutus.formats.documents.archives.dates import iso_date
-from brutus.formats.documents.entries import CutBefore, Pending, filled, frames
+from brutus.formats.documents.entries import CutBefore, Pending, cut_entries, filled
 from brutus.formats.documents.recognition import NEXIS_START
 
 _START = re.compile(NEXIS_START, re.IGNORECASE | re.MULTILINE)
@@ -39,10 +39,10 @@ _LONGEST_CAPTION = 6
 
 def find_nexis(chunks: Iterable[str], source: str, settings: ReadSettings) -> Iterator[Pending]:
     found = False
-    for frame in filled(frames(chunks, CutBefore(_START))):
-        if _START.match(frame.text) or not frame.text:  # else it is the cover page
+    for raw in filled(cut_entries(chunks, CutBefore(_START))):
+        if _START.match(raw.text) or not raw.text:  # else it is the cover page
             found = True
-            yield pending_article(frame, _read, source, settings)
+            yield pending_article(raw, _read, source, settings)
     if not found:
         cause = 'no line like "1 of 10 DOCUMENTS" begins an article; export it again from Nexis'
         raise InputError(source, None, cause)

@@ -14,7 +14,7 @@ from brutus.formats.documents.archives.articles import (
     pending_article,
 )
 from brutus.formats.documents.archives.dates import iso_date
-from brutus.formats.documents.entries import BadEntryError, CutAfter, Pending, filled, frames
+from brutus.formats.documents.entries import BadEntryError, CutAfter, Pending, cut_entries, filled
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
 _END = re.compile(r"\n[^\S\n]{0,80}End of Document[^\S\n]{0,20}$", _FLAGS)
@@ -30,10 +30,10 @@ _NO_HEADLINE = re.compile(r"no headline in original|page \d+ of \d+", re.IGNOREC
 
 
 def find_nexis_uni(chunks: Iterable[str], source: str, settings: ReadSettings) -> Iterator[Pending]:
-    for frame in filled(frames(chunks, CutAfter(_END))):
-        is_cover = _COVER.search(f"\n{frame.text[:500]}") and not _TRAILER.search(frame.text)
-        if not is_cover or _BODY.search(frame.text):
-            yield pending_article(frame, _read, source, settings)
+    for raw in filled(cut_entries(chunks, CutAfter(_END))):
+        is_cover = _COVER.search(f"\n{raw.text[:500]}") and not _TRAILER.search(raw.text)
+        if not is_cover or _BODY.search(raw.text):
+            yield pending_article(raw, _read, source, settings)
 
 
 def _read(text: str) -> Article:

@@ -15,7 +15,7 @@ from brutus.formats.documents.archives.articles import (
     pending_article,
 )
 from brutus.formats.documents.archives.dates import iso_date
-from brutus.formats.documents.entries import BadEntryError, Pending, Scanner, filled, frames
+from brutus.formats.documents.entries import BadEntryError, Pending, Scanner, cut_entries, filled
 
 _RULE = re.compile(r"_(?<![^\n]_)_{49,99}[^\S\n]{0,9}$", re.MULTILINE)
 _COVER = re.compile(
@@ -41,10 +41,10 @@ _DATE_IN_CITATION = re.compile(r"\d\d? \w{3,9} \d{4}|\w{3,9} \d\d?, \d{4}")
 
 def find_proquest(chunks: Iterable[str], source: str, settings: ReadSettings) -> Iterator[Pending]:
     found = False
-    for frame in filled(frames(chunks, Scanner(_RULE))):
-        if not _COVER.match(frame.text):
+    for raw in filled(cut_entries(chunks, Scanner(_RULE))):
+        if not _COVER.match(raw.text):
             found = True
-            yield pending_article(frame, _read, source, settings)
+            yield pending_article(raw, _read, source, settings)
     if not found:
         raise InputError(source, None, "it holds no ProQuest article; export the full text")
 

@@ -7,7 +7,7 @@ from brutus.core.settings.reading import ReadSettings
 from brutus.formats.documents.archives.articles import Article, one_line, pending_article
 from brutus.formats.documents.archives.dates import iso_date
 from brutus.formats.documents.entries import BadEntryError, Pending
-from brutus.formats.documents.sgml import parse_sgml, sgml_frames
+from brutus.formats.documents.sgml import cut_sgml, parse_sgml
 
 _CATEGORIES = ("topics", "places", "people", "orgs", "exchanges")
 _PARAGRAPH = re.compile(r"\n\s*\n\s*|\n  +")
@@ -19,8 +19,8 @@ def is_reuters(opening: str) -> bool:
 
 
 def find_reuters(chunks: Iterable[str], source: str, settings: ReadSettings) -> Iterator[Pending]:
-    for frame in sgml_frames(chunks, "REUTERS"):
-        yield pending_article(frame, _read, source, settings)
+    for raw in cut_sgml(chunks, "REUTERS"):
+        yield pending_article(raw, _read, source, settings)
 
 
 def _read(markup: str) -> Article:

@@ -11,7 +11,7 @@ from brutus.formats.documents.archives.newsml import newsml_article
 from brutus.formats.documents.archives.newsml_g2 import NOT_TEXT, g2_article
 from brutus.formats.documents.archives.nitf import nitf_article
 from brutus.formats.documents.archives.rcv1 import rcv1_article
-from brutus.formats.documents.entries import Cut, Pending, Scanner, frames
+from brutus.formats.documents.entries import Cut, Pending, Scanner, cut_entries
 
 _ITEM = r"(?:\w{1,20}:)?(?i:nitf|newsitem)"
 _ITEM_START = re.compile(rf"<{_ITEM}[\s>]")
@@ -40,11 +40,11 @@ class _Items(Scanner):
 
 def find_wire(chunks: Iterable[str], source: str, settings: ReadSettings) -> Iterator[Pending]:
     found = False
-    for frame in frames(chunks, _Items()):
-        if _ITEM_START.match(frame.text) or frame.size > len(frame.text):
+    for raw in cut_entries(chunks, _Items()):
+        if _ITEM_START.match(raw.text) or raw.size > len(raw.text):
             found = True
-            if not NOT_TEXT.search(frame.text):
-                yield pending_article(frame, _read, source, settings)
+            if not NOT_TEXT.search(raw.text):
+                yield pending_article(raw, _read, source, settings)
     if not found:
         cause = "this XML holds no NITF, NewsML or RCV1 item; move it out of the input"
         raise InputError(source, None, cause)

@@ -46,7 +46,7 @@ def _take(paragraph: etree._Element) -> str:
     parts = paragraph.iter(*_IN_PARAGRAPH)
     text = "".join([_IN_PARAGRAPH[part.tag] or part.text or "" for part in parts])
     paragraph.clear()
-    *inside_root, _ = paragraph, *paragraph.iterancestors()
+    inside_root = [paragraph, *paragraph.iterancestors()][:-1]
     if any(element.tag in _PARAGRAPH for element in inside_root[1:]):
         return ""
     for element in inside_root:

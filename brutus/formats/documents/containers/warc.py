@@ -13,7 +13,7 @@ from brutus.core.documents import Document
 from brutus.core.errors import InputError
 from brutus.core.settings.reading import MAX_DOCUMENT_BYTES, ReadSettings
 from brutus.formats.compression import CHUNK_BYTES, MemberStarts, restart_at
-from brutus.formats.documents.archives.articles import article_document
+from brutus.formats.documents.archives.articles import Article, article_document
 from brutus.formats.documents.archives.dates import iso_date
 from brutus.formats.documents.archives.pages import BYTES_PER_TEXT_BYTE, page_article, page_markup
 from brutus.formats.documents.containers.limits import Allowance, BoundedReader
@@ -120,6 +120,7 @@ def _decode(
         data = _body(headers, payload)
         if cause := refusal(data):
             raise BadEntryError(cause)
+        article: Article
         if is_text:
             title, *lines = data.decode("utf-8-sig", "replace").strip().splitlines() or [""]
             article = {"headline": title, "body": lines} if lines else {"body": [title]}
