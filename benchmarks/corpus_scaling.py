@@ -9,29 +9,23 @@ import gzip
 import resource
 import tempfile
 import time
-from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 from unittest import mock
 
 from brutus import storage
+from brutus.core.jobs import Cluster
+from brutus.core.records import RECORD_FORMAT_VERSION
 from brutus.core.settings.running import RunSettings
 from brutus.corpus import driver
 from brutus.corpus.ledger import Ledger, part_name, staged_name
-from brutus.corpus.state import Counts, Head, Part, Receipt, Recipe
+from brutus.corpus.state import Counts, Digest, Head, Part, Receipt, Spec
 
 
-class Measured:
-    """A cluster that is this process, so that its CPU time and memory are the whole run's."""
-
-    def __init__(self, cores: int) -> None:
-        self.cores = cores
-
-    def count_cores(self) -> int:
-        return self.cores
-
-    def run(self, function: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
-        return [function(item) for item in items]
+def local_cluster(cores: int) -> Cluster:
+    """Tasks run in this process, so its CPU time and memory are the whole run's."""
+    cluster = Cluster()
+    cluster.cores = cores
+    return cluster
 
 
 def report(name: str, started: float) -> None:
@@ -46,15 +40,16 @@ def plan(folder: str, files: int) -> None:
         names = (f"{uri}/2024/{n % 365:03}/article-{n:08}.json" for n in range(files))
         return sorted(storage.File(name, 4000, f"{n:032x}") for n, name in enumerate(names))
 
-    def attempt(ledger: Ledger, head: Head, recipe: Recipe, task: list[tuple[int, int]]) -> None:
+    def attempt(ledger: Ledger, head: Head, spec: Spec, task: list[tuple[int, int]]) -> None:
         for number, offset in task:
             if number == 0:
                 report(f"planning {files:,} files", started)
-            uris = [piece.source.uri for piece in ledger.unit(head, offset)]
-            part = Part(part_name(head, number, recipe.format), uris)
+            uris = [shard.source.uri for shard in ledger.unit(head, offset)]
+            part = Part(part_name(head, number, spec.format), uris, 0, RECORD_FORMAT_VERSION)
             storage.write_bytes(ledger.uri(staged_name(part.name)), b"")
             counts = dict.fromkeys(uris, Counts(documents=1, sentences=25, words=600))
-            ledger.claim(head, number, Receipt(counts, [part], set()))
+            digests = {uri: Digest(abs(hash(uri))) for uri in uris}
+            ledger.claim(head, number, Receipt(counts, [part], set(), digests))
 
     settings = RunSettings(input="s3://news/wire", output=folder)
     with (
@@ -63,7 +58,7 @@ def plan(folder: str, files: int) -> None:
     ):
         for name in ("the whole first run", "a second run, with nothing new"):
             started = time.process_time()
-            assert driver.run_corpus(settings, Measured(1000)).stored.documents == files
+            assert driver.run_corpus(settings, local_cluster(1000)).stored.documents == files
             report(name, started)
 
 
@@ -75,7 +70,7 @@ def grow(folder: str, file: Path) -> None:
             stream.writelines([file.read_bytes()] * copies)
         settings = RunSettings(input=str(source), output=f"{folder}/{run}", max_rejected="100%")
         started = time.process_time()
-        summary = driver.run_corpus(settings, Measured(2))
+        summary = driver.run_corpus(settings, local_cluster(2))
         report(f"{summary.stored.words:,} words{'' if run else ', cold'}", started)
 
 

@@ -15,8 +15,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from brutus.spark.training import run_in_shares
+    from brutus.spark.session import job_session
+    from brutus.spark.tasks import SparkCluster
     from brutus.training.jobs.conversion import convert_treebank
 
-    print(run_in_shares(convert_treebank, job_settings(ConvertSettings, arguments)))
+    settings = job_settings(ConvertSettings, arguments)
+    with job_session("convert_treebank") as spark:
+        print(convert_treebank(settings, SparkCluster(spark)))
     return 0

@@ -16,8 +16,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from brutus.spark.training import run_in_shares
+    from brutus.spark.session import job_session
+    from brutus.spark.tasks import SparkCluster
     from brutus.training.jobs.extraction import extract_features
 
-    print(run_in_shares(extract_features, job_settings(ExtractSettings, arguments)))
+    settings = job_settings(ExtractSettings, arguments)
+    with job_session("extract_features") as spark:
+        print(extract_features(settings, SparkCluster(spark)))
     return 0

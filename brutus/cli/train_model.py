@@ -1,6 +1,7 @@
 """Fit a model to feature records. --config chooses the feature groups and the priors."""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
 from brutus.cli.training_flags import add_job_arguments, job_settings
 from brutus.core.settings.training_jobs import TrainSettings
@@ -15,7 +16,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from brutus.spark.training import run_train_model
+    from brutus.spark.maxent import fit_on_cluster
+    from brutus.spark.session import job_session
+    from brutus.training.jobs.model_job import train_model
 
-    print(run_train_model(job_settings(TrainSettings, arguments)))
+    settings = job_settings(TrainSettings, arguments)
+    if settings.engine == "driver":
+        print(train_model(settings))
+    else:
+        with job_session("train_model") as spark:
+            print(train_model(settings, partial(fit_on_cluster, spark)))
     return 0

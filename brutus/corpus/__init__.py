@@ -1,1 +1,1 @@
-"""A run's plan, ledger and commit, with no Spark. `driver` tells the protocol."""
+"""A run's plan, ledger and commit, with no Spark. `driver` describes the protocol."""

@@ -7,17 +7,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from msgspec.structs import replace
+
 from brutus import storage
+from brutus.core.documents import Bookmark
+from brutus.core.jobs import Cluster
 from brutus.core.settings.running import RunSettings
-from brutus.corpus.cluster import Cluster
+from brutus.corpus.committing import Commit
 from brutus.corpus.ledger import Ledger
-from brutus.corpus.models import label_by_recipe
-from brutus.corpus.planning import make_units, unlabelled, weigh
-from brutus.corpus.recipes import choose_recipe
+from brutus.corpus.models import label_by_spec
+from brutus.corpus.planning import make_units, shards_to_label, weigh
 from brutus.corpus.sources import list_sources, read_source
-from brutus.corpus.state import Piece, Recipe, Snapshot, Unit
+from brutus.corpus.specs import choose_spec
+from brutus.corpus.state import Shard, Spec, Unit
 from brutus.corpus.summary import count, examples
-from brutus.formats.documents.collection import entry_sizes
+from brutus.formats.documents.collection import survey
 
 _SAMPLE_FILES = 8
 _SAMPLE_SECONDS = 1.0  # for each
@@ -55,58 +59,65 @@ def estimate_corpus(settings: RunSettings, cluster: Cluster) -> Estimate:
     ledger.refuse_foreign_files(settings.overwrite)
     head = ledger.head()
     snapshot = ledger.snapshot(head)
-    recipe, afresh = choose_recipe(settings, ledger, head, snapshot, may_restart=True)
+    spec, afresh = choose_spec(settings, ledger, head, snapshot, may_restart=True)
+    commit, plan = Commit(ledger, head, cluster), ledger.plan(head) if head.plan else None
+    base = snapshot.draft_for(spec) if afresh else snapshot
     done: list[Unit] = []
-    if afresh or (head.plan and ledger.plan(head).afresh):
-        snapshot = Snapshot()
-    sources = unlabelled(listed, snapshot, ())
-    if head.plan and not afresh:
+    if plan and plan.spec == spec:
         planned, _ = ledger.units(head)
         done = [planned[number] for number in ledger.receipts(head, range(len(planned)))]
-    units, wanted = make_units(sources, settings, cluster), set(sources)
+    lost = [part for part in base.parts if not part.holds_rejects and not commit.find(part)]
+    damaged = {uri: base.inputs[uri]._replace(lost=1) for part in lost for uri in part.sources}
+    shards = shards_to_label(commit, replace(base, inputs=base.inputs | damaged), listed, settings)
+    sources = [shard.source for shard in shards]
+    units, wanted = make_units(shards, settings, cluster) if shards else [], set(sources)
     weight = sum(map(weigh, units))
-    weight -= sum(piece.weight for unit in done for piece in unit if piece.source in wanted)
-    words, seconds = _rates(ledger, recipe, [piece for unit in units for piece in unit])
+    weight -= sum(shard.weight for unit in done for shard in unit if shard.source in wanted)
+    words, seconds = _rates(ledger, spec, [shard for unit in units for shard in unit])
     return Estimate(
         inputs=len(listed),
-        new=[source.uri for source in sources if source.uri not in snapshot.inputs],
-        changed=[source.uri for source in sources if source.uri in snapshot.inputs],
+        new=[source.uri for source in sources if source.uri not in base.inputs],
+        changed=[source.uri for source in sources if source.uri in base.inputs],
         gone=len(snapshot.inputs.keys() - {source.uri for source in listed}),
-        prune=settings.prune,
+        prune=settings.prune or afresh,
         words=round(words * max(weight, 0)),
         core_hours=seconds * max(weight, 0) / 3600,
     )
 
 
-def _rates(ledger: Ledger, recipe: Recipe, pieces: Sequence[Piece]) -> tuple[float, float]:
-    """Words and CPU seconds for each byte of weight, from pieces drawn by their weight."""
-    weights = [piece.weight for piece in pieces]
+def _rates(ledger: Ledger, spec: Spec, shards: Sequence[Shard]) -> tuple[float, float]:
+    """Words and CPU seconds for each byte of weight, from shards drawn by their weight."""
+    weights = [shard.weight for shard in shards]
     if not any(weights):
         return 0.0, 0.0
-    drawn = Counter(random.Random(0).choices(pieces, weights, k=_SAMPLE_FILES))
+    drawn = Counter(random.Random(0).choices(shards, weights, k=_SAMPLE_FILES))
     words = seconds = 0.0
-    for piece, times in drawn.items():
-        piece_words, piece_seconds = _extrapolate(ledger, recipe, piece)
-        words += times * piece_words / piece.weight
-        seconds += times * piece_seconds / piece.weight
+    for shard, times in drawn.items():
+        shard_words, shard_seconds = _extrapolate(ledger, spec, shard)
+        words += times * shard_words / shard.weight
+        seconds += times * shard_seconds / shard.weight
     return words / _SAMPLE_FILES, seconds / _SAMPLE_FILES
 
 
-def _extrapolate(ledger: Ledger, recipe: Recipe, piece: Piece) -> tuple[float, float]:
-    """A piece's words and CPU seconds, judged by the first entries of its file."""
-    source, reading = piece.source, recipe.reading
-    deque(label_by_recipe(ledger, recipe, read_source(source, reading, slice(1))), 0)  # warms up
+def _extrapolate(ledger: Ledger, spec: Spec, shard: Shard) -> tuple[float, float]:
+    """A shard's words and CPU seconds, judged by the first entries of its file."""
+    source, reading = shard.source, spec.reading
+    deque(
+        label_by_spec(ledger, spec, read_source(source, reading, slice(1), Bookmark())), 0
+    )  # warms up
     entries = words = 0
     started = time.process_time()
-    for _, labelled in label_by_recipe(ledger, recipe, read_source(source, reading, slice(None))):
+    for _, labelled in label_by_spec(
+        ledger, spec, read_source(source, reading, slice(None), Bookmark())
+    ):
         entries += labelled.documents + len(labelled.rejects) + labelled.no_parses
         words += labelled.words
         if time.process_time() - started > _SAMPLE_SECONDS:
             break
     seconds = time.process_time() - started
     with storage.open_read(source.file) as stream:
-        sizes = entry_sizes(stream, source.uri, reading)
+        sizes = (size for size, _ in survey(stream, source.uri, reading))
         sampled = sum(islice(sizes, entries))
-        # Only a piece of a file has been measured; a whole file's weight may be a guess.
-        whole = piece.weight if piece.start or piece.stop else sampled + sum(sizes)
+        # Only a shard of a file has been measured; a whole file's weight may be a guess.
+        whole = shard.weight if shard.start or shard.stop else sampled + sum(sizes)
     return (words * whole / sampled, seconds * whole / sampled) if sampled else (0.0, 0.0)

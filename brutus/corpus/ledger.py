@@ -7,7 +7,7 @@
     _brutus/_ENTRY-...           plans, snapshots, receipts, models, and parts not yet published
 
 A name holds the number of the entry that it was written for. So a driver at commit N, however far
-behind the others, can delete what has a lower number and is not in N: no later commit has it.
+behind the others, can delete what has a number up to N and is not in N: no later commit has it.
 """
 
 import re
@@ -15,16 +15,18 @@ import secrets
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from itertools import accumulate
 from typing import TypeVar
 
 import msgspec
 
 from brutus import storage
-from brutus.core.errors import BrutusError
+from brutus.core.versions import check_version
 from brutus.corpus.state import LEDGER_FORMAT_VERSION, Head, Plan, Receipt, Snapshot, Unit
+from brutus.formats import job_folder
+from brutus.formats.job_folder import MANIFEST, SUCCESS, FolderError
 
-SUCCESS, MANIFEST = "_SUCCESS", "_manifest"
 _RESTORE = "restore it from a backup, or label into a new folder"
 _ENTRY = re.compile(r"_ledger/_(\d+)")
 _WORKING = re.compile(r"(?:_brutus|_ledger)/_(\d+)-.+")
@@ -33,10 +35,6 @@ _PUBLISHED = re.compile(
 )
 
 Stored = TypeVar("Stored")
-
-
-class FolderError(BrutusError):
-    """The output folder cannot take this run."""
 
 
 class _Versioned(msgspec.Struct):
@@ -50,48 +48,41 @@ class Ledger:
     def uri(self, name: str) -> str:
         return f"{self.folder}/{name}"
 
-    def names(self, subfolder: str = "") -> list[str]:
-        files = storage.list_folder(self.uri(subfolder))
-        return [file.uri[len(self.folder) + 1 :] for file in files]
+    def files(self, subfolder: str = "") -> dict[str, storage.File]:
+        return job_folder.list_names(self.folder, subfolder)
 
     def head(self) -> Head:
-        entries = [int(entry[1]) for entry in map(_ENTRY.fullmatch, self.names("_ledger")) if entry]
+        entries = [int(entry[1]) for entry in map(_ENTRY.fullmatch, self.files("_ledger")) if entry]
         if not entries:
             return Head(0, secrets.token_hex(4))
         data = storage.read_bytes(self._entry(max(entries)))
         version = self._decode(data, _Versioned).format_version
-        if version > LEDGER_FORMAT_VERSION:
-            raise FolderError(
-                f"{self.folder}: its ledger has format version {version}, and this Brutus reads "
-                f"up to {LEDGER_FORMAT_VERSION}; upgrade Brutus"
-            )
+        check_version(self.uri("_ledger"), version, LEDGER_FORMAT_VERSION)
         return self._decode(data, Head)
 
     def refuse_foreign_files(self, overwrite: bool) -> None:
         """With --overwrite, only those that readers would take for results."""
-        if storage.stat(self.folder):
-            raise FolderError(f"{self.folder} is a file; --output names a folder")
-        names, head = self.names(), self.head()  # in this order, so the head knows every part
-        for name in names:
-            if _is_foreign(name, head) and (not overwrite or name.startswith("part-")):
-                raise FolderError(
-                    f"{self.folder} holds {name}, which Brutus did not write there: "
-                    "move it, or use another --output"
-                )
+        names, head = self.files(), self.head()  # in this order, so the head knows every part
+        job_folder.refuse_foreign_files(
+            self.folder,
+            names,
+            lambda name: _is_ours(name, head) or (overwrite and not name.startswith("part-")),
+        )
 
     def has_moved(self, head: Head) -> bool:
         return storage.stat(self._entry(head.number + 1)) is not None
 
-    def append_plan(self, head: Head, plan: Plan, units: Sequence[Unit]) -> bool:
+    def stage_plan(self, head: Head, plan: Plan, units: Sequence[Unit]) -> str:
+        return self.stage(head, "plan", msgspec.json.Encoder().encode_lines([plan, *units]))
+
+    def append_plan(self, head: Head, staged: str) -> bool:
         """False if another driver appended first."""
-        name = self.stage(
-            head.number + 1, "plan", msgspec.json.Encoder().encode_lines([plan, *units])
-        )
-        return self._append(Head(head.number + 1, head.folder_id, head.snapshot, name))
+        return self._append(Head(head.number + 1, head.folder_id, head.snapshot, staged))
 
     def append_commit(self, head: Head, snapshot: Snapshot) -> bool:
-        data = zlib.compress(msgspec.json.encode(snapshot), level=1)
-        name = self.stage(head.number + 1, "snapshot", data)
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        data = msgspec.json.encode(msgspec.structs.replace(snapshot, committed=now))
+        name = self.stage(head, "snapshot", zlib.compress(data, level=1))
         return self._append(Head(head.number + 1, head.folder_id, name))
 
     def snapshot(self, head: Head) -> Snapshot:
@@ -119,11 +110,11 @@ class Ledger:
 
     def has_receipts(self, head: Head) -> bool:
         start = _receipt(head, 0).rstrip("0")
-        return any(name.startswith(start) for name in self.names("_brutus"))
+        return any(name.startswith(start) for name in self.files("_brutus"))
 
     def receipts(self, head: Head, units: Iterable[int]) -> dict[int, Receipt]:
         """Those of these units that are done."""
-        present = set(self.names("_brutus"))
+        present = self.files("_brutus")
         done = [unit for unit in units if _receipt(head, unit) in present]
         stored = storage.read_all([self.uri(_receipt(head, unit)) for unit in done])
         return {unit: self._decode(data, Receipt) for unit, data in zip(done, stored, strict=True)}
@@ -134,8 +125,8 @@ class Ledger:
             f"be in S3, or on a disk that every machine mounts. If it was deleted, {_RESTORE}"
         )
 
-    def stage(self, number: int, kind: str, data: bytes) -> str:
-        name = working_name(number, kind)
+    def stage(self, head: Head, kind: str, data: bytes) -> str:
+        name = working_name(head, kind)
         storage.write_bytes(self.uri(name), data)
         return name
 
@@ -163,13 +154,15 @@ def _receipt(head: Head, unit: int) -> str:
     return f"_brutus/_{head.number:06}-receipt-{unit:06}"
 
 
-def working_name(number: int, kind: str) -> str:
-    return f"_brutus/_{number:06}-{kind}-{secrets.token_hex(6)}"
+def working_name(head: Head, kind: str) -> str:
+    """A new name for a file of the entry after `head`."""
+    return f"_brutus/_{head.number + 1:06}-{kind}-{secrets.token_hex(6)}"
 
 
 def part_name(head: Head, unit: int, suffix: str | None) -> str:
     """A name that no other attempt has: for records in the format `suffix`, or else for rejects."""
-    stem = f"{head.number:06}-{unit:06}-{head.folder_id}{secrets.token_hex(6)}"
+    entry = head.number if head.plan else head.number + 1  # the plan, or a commit that has none
+    stem = f"{entry:06}-{unit:06}-{head.folder_id}{secrets.token_hex(6)}"
     return f"part-{stem}.{suffix}" if suffix else f"_rejects-{stem}"
 
 
@@ -185,7 +178,7 @@ def entry_number(name: str, head: Head) -> int | None:
     return int(published[3]) if published and published[4] == head.folder_id else None
 
 
-def _is_foreign(name: str, head: Head) -> bool:
+def _is_ours(name: str, head: Head) -> bool:
     if name == SUCCESS or (name == MANIFEST and head.number) or _ENTRY.fullmatch(name):
-        return False
-    return "/." not in f"/{name}" and entry_number(name, head) is None
+        return True
+    return entry_number(name, head) is not None

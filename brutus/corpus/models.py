@@ -1,11 +1,11 @@
 """The output folder's own copies of its models, which are also how executors get them."""
 
-import dataclasses
 import functools
 import os
 import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import groupby
 from pathlib import Path
 
@@ -15,8 +15,8 @@ from brutus import storage
 from brutus.core.documents import Document, Entry
 from brutus.core.errors import ModelError
 from brutus.corpus.ledger import Ledger, working_name
-from brutus.corpus.state import ModelCopy, Recipe
-from brutus.model.folder import BUNDLED, BUNDLED_NAMES, load_model, model_files
+from brutus.corpus.state import Head, ModelCopy, Spec
+from brutus.model.folder import BUNDLED, BUNDLED_NAMES, load_model
 from brutus.model.model import Model
 from brutus.pipeline.labelled import Labelled
 from brutus.pipeline.stream import default_model, label_entries
@@ -28,53 +28,54 @@ def requested_models(name: str | None) -> tuple[ModelCopy, ...]:
     return tuple(ModelCopy(name, load_model(name).fingerprint) for name in names)
 
 
-def store_models(ledger: Ledger, number: int, recipe: Recipe) -> Recipe:
-    """Copy the models in, each as one archive, which keeps data suffixes out of the folder."""
-    copies = []
-    for copy in recipe.models:
-        model, name = load_model(copy.name), working_name(number, "model")
-        with (
-            storage.open_write(ledger.uri(name)) as stream,
-            zipfile.ZipFile(stream, "w") as archive,
-        ):
-            for file in model_files(model):
-                archive.writestr(file, Path(str(model.folder), file).read_bytes())
-        copies.append(ModelCopy(copy.name, model.fingerprint, name))
-    return replace(recipe, models=tuple(copies))
+@contextmanager
+def copied_models(ledger: Ledger, head: Head, spec: Spec) -> Iterator[Spec]:
+    """The spec with a copy of each model in the folder. If the block fails, new copies go again."""
+    new = [replace(copy, file=working_name(head, "model")) for copy in spec.models if not copy.file]
+    try:
+        for copy in new:
+            _store(load_model(copy.name), ledger.uri(copy.file))
+        yield replace(spec, models=tuple(new)) if new else spec
+    except BaseException:
+        with suppress(storage.StorageError):
+            storage.delete(ledger.uri(copy.file) for copy in new)
+        raise
 
 
-def label_by_recipe(
-    ledger: Ledger, recipe: Recipe, entries: Iterable[Entry]
+def _store(model: Model, uri: str) -> None:
+    """As one archive, so that no reader of the folder takes a model's files for data."""
+    with storage.open_write(uri) as stream, zipfile.ZipFile(stream, "w") as archive:
+        for file in model.files:
+            archive.writestr(file, Path(str(model.folder), file).read_bytes())
+
+
+def label_by_spec(
+    ledger: Ledger, spec: Spec, entries: Iterable[Entry]
 ) -> Iterator[tuple[str | None, Labelled]]:
     """The labelled entries, with the name of the model that took them."""
-    by_name = {copy.name: copy for copy in recipe.models}
+    by_name = {copy.name: copy for copy in spec.models}
     current = None
 
     def choose(entry: Entry) -> ModelCopy | None:
         nonlocal current
         if isinstance(entry, Document):
-            current = by_name.get(default_model(entry), recipe.models[0])
+            current = by_name.get(default_model(entry), spec.models[0])
         return current
 
     for copy, run in groupby(entries, choose):
         name, model = (copy.name, _load(ledger, copy)) if copy else (None, None)
-        for labelled in label_entries(run, model, recipe.reading.presplit):
+        for labelled in label_entries(run, model, spec.reading.presplit):
             yield name, labelled
 
 
-_loaded: dict[str, Model] = {}
-
-
 def _load(ledger: Ledger, copy: ModelCopy) -> Model:
-    """Once per process, as Spark reuses its workers."""
-    if copy.fingerprint not in _loaded:
-        model = load_model(_unpack(ledger.uri(copy.file)) if copy.file else copy.name)
-        if model.fingerprint != copy.fingerprint:
-            raise ModelError(f"{ledger.uri(copy.file)}: this is not the model that was copied here")
-        _loaded[copy.fingerprint] = dataclasses.replace(model, name=copy.name)
-    return _loaded[copy.fingerprint]
+    model = load_model(_unpack(ledger.uri(copy.file)) if copy.file else copy.name)
+    if model.fingerprint != copy.fingerprint:
+        raise ModelError(f"{ledger.uri(copy.file)}: this is not the model that was copied here")
+    return model
 
 
+@functools.cache  # Spark reuses its workers
 def _unpack(uri: str) -> Path:
     folder = tempfile.mkdtemp(dir=_scratch().name)
     try:

@@ -1,66 +1,99 @@
-"""Cutting the input into units of like weight, and units into tasks."""
+"""Finding what to label, cutting it into units of like weight, and units into tasks."""
 
 import math
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
+import brutus
 from brutus import storage
+from brutus.core.documents import Bookmark
+from brutus.core.jobs import Cluster, pack
 from brutus.core.settings.reading import ReadSettings
 from brutus.core.settings.running import RunSettings
-from brutus.corpus.cluster import Cluster
-from brutus.corpus.sources import CHANGED
-from brutus.corpus.state import Piece, Snapshot, Source, Unit
-from brutus.formats.documents.collection import entry_sizes
+from brutus.corpus.committing import Commit
+from brutus.corpus.parts import read_rejects
+from brutus.corpus.sources import CHANGED, allows_rejects
+from brutus.corpus.state import Input, Shard, Snapshot, Source, Unit
+from brutus.formats.compression import SUFFIXES
+from brutus.formats.documents.collection import survey
 from brutus.storage import File
 
-MAX_FILES_PER_UNIT = 500
 _UNITS_PER_CORE = 4  # so that no core idles long at the end
 _WORTH_A_TASK = 512 << 10  # bytes; smaller units are made only to keep every core busy
 _SMALLEST_UNIT = 16 << 10
 _BLOCKS_PER_UNIT = 16  # how finely a survey measures
 _TASKS_PER_FILE = 64  # or more on a big cluster; each skips through the file up to its start
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zstd", ".parquet", ".z")
+_ARCHIVES = (".zip", ".tgz", ".tbz2", ".txz", ".wacz", ".docx", ".xlsx")
+_COMPRESSED = (*SUFFIXES, *_ARCHIVES, ".parquet", ".z")
 _USUAL_INFLATION = 4
+_MOST_RETRIED = 1000  # documents of a file; with more, it is labelled whole and shared out
 
-Block = tuple[int, int]  # the entries so far, and their bytes
-
-
-def unlabelled(
-    sources: Sequence[Source], snapshot: Snapshot, lost: Collection[str]
-) -> list[Source]:
-    """The sources that are new, have changed, or have lost rows."""
-    return [
-        source
-        for source in sources
-        if (known := snapshot.inputs.get(source.uri)) is None
-        or known.version != source.version
-        or source.uri in lost
-    ]
+Block = tuple[int, int, Bookmark]  # the entries so far, their bytes, and the way to the next
 
 
-def make_units(sources: Sequence[Source], settings: RunSettings, cluster: Cluster) -> list[Unit]:
-    if not sources:
-        return []
-    cores, most = cluster.count_cores(), math.ceil(settings.unit_megabytes * 2**20)
-    pieces = [Piece(source, _guess_weight(source.file)) for source in sources]
-    target = _unit_weight(sum(piece.weight for piece in pieces), cores, most)
-    small = [piece for piece in pieces if piece.weight <= target]
-    big = [piece.source for piece in pieces if piece.weight > target]
-    survey = partial(_survey, reading=settings.reading, step=target // _BLOCKS_PER_UNIT)
-    surveys = cluster.run(survey, [source.file for source in big])
-    weight = sum(piece.weight for piece in small) + sum(blocks[-1][1] for blocks in surveys)
+def is_due(source: Source, known: Input | None, rejects_allowed: bool) -> bool:
+    """Whether a source is new, has changed, has lost rows, or has rows that were withheld."""
+    if known is None or known.version != source.version:
+        return True
+    return bool(known.withheld and rejects_allowed if known.outdated else known.lost)
+
+
+def shards_to_label(
+    commit: Commit, base: Snapshot, sources: Sequence[Source], settings: RunSettings
+) -> list[Shard]:
+    """A shard for each source that is due, or has documents that Brutus failed on."""
+    is_allowed, failed = allows_rejects(settings, sources, base.inputs), _failures(commit, base)
+    shards = []
+    for source in sources:
+        known = base.inputs.get(source.uri)
+        if not known or is_due(source, known, is_allowed):
+            shards.append(Shard(source, _guess_weight(source.file)))
+        elif known.counts.failures:
+            shards.append(_retry(source, known, sorted(failed[source.uri])))
+    return shards
+
+
+def _retry(source: Source, known: Input, failed: list[int]) -> Shard:
+    weight, counts = _guess_weight(source.file), known.counts
+    if len(failed) != counts.failures or known.outdated:
+        return Shard(source, weight)
+    weight = weight * len(failed) // (counts.documents + counts.rejects)
+    return Shard(source, weight, failed[0], failed[-1] + 1, retried=tuple(failed))
+
+
+def _failures(commit: Commit, base: Snapshot) -> dict[str, list[int]]:
+    """The entries that this version failed on. Another may have numbered a file's otherwise."""
+    wanted = {uri for uri, i in base.inputs.items() if 0 < i.counts.failures <= _MOST_RETRIED}
+    indexes = defaultdict(list)
+    for part in base.parts:
+        if part.holds_rejects and not wanted.isdisjoint(part.sources) and commit.find(part):
+            for reject in read_rejects(commit.uri(part)):
+                if reject.source in wanted and reject.failed_in == brutus.__version__:
+                    indexes[reject.source].append(reject.doc_index)
+    return indexes
+
+
+def make_units(shards: Sequence[Shard], settings: RunSettings, cluster: Cluster) -> list[Unit]:
+    cores, most = cluster.cores, math.ceil(settings.unit_megabytes * 2**20)
+    target = _unit_weight(sum(shard.weight for shard in shards), cores, most)
+    small = [shard for shard in shards if shard.weight <= target or shard.retried]
+    big = [shard.source for shard in shards if shard.weight > target and not shard.retried]
+    measure = partial(_measure, reading=settings.reading, step=target // _BLOCKS_PER_UNIT)
+    surveys = cluster.run(measure, [source.file for source in big])
+    weight = sum(shard.weight for shard in small) + sum(blocks[-1][1] for blocks in surveys)
     target = _unit_weight(weight, cores, most)
     cut = [
         [p]
         for source, blocks in zip(big, surveys, strict=True)
         for p in _cut(source, blocks, target)
     ]
-    return cut + list(_pack(small, target))
+    return cut + [small[run] for run in pack([shard.weight for shard in small], target)]
 
 
 def weigh(unit: Unit) -> int:
-    return sum(piece.weight for piece in unit)
+    return sum(shard.weight for shard in unit)
 
 
 def make_tasks(units: Sequence[Unit], done: Collection[int], cores: int) -> list[list[int]]:
@@ -85,41 +118,28 @@ def _unit_weight(weight: int, cores: int, most: int) -> int:
     return min(most, max(_SMALLEST_UNIT, math.ceil(weight / (cores * per_core))))
 
 
-def _survey(file: File, reading: ReadSettings, step: int) -> list[Block]:
+def _measure(file: File, reading: ReadSettings, step: int) -> list[Block]:
     """On an executor: places about `step` bytes apart where a file can be cut, then its end."""
     blocks: list[Block] = []
     entries = weight = marked = 0
     try:
         with storage.open_read(file) as stream:
-            for size in entry_sizes(stream, file.uri, reading):
+            for size, bookmark in survey(stream, file.uri, reading):
                 if weight - marked > step:
-                    blocks.append((entries, weight))
+                    blocks.append((entries, weight, bookmark))
                     marked = weight
                 entries, weight = entries + 1, weight + size
     except CHANGED:
-        return [(0, 0)]  # its task will find the same, and report it
-    return [*blocks, (entries, weight)]
+        return [(0, 0, Bookmark())]  # its task will find the same, and report it
+    return [*blocks, (entries, weight, Bookmark())]
 
 
-def _cut(source: Source, blocks: Sequence[Block], target: int) -> Iterator[Piece]:
-    *places, (_, whole) = blocks
-    shares = math.ceil(whole / target)
-    start = before = 0
-    for entries, weight in places:
-        if weight * shares // whole > before * shares // whole and weight < whole:
-            yield Piece(source, weight - before, start, entries)
-            start, before = entries, weight
-    yield Piece(source, whole - before, start)
-
-
-def _pack(pieces: Sequence[Piece], target: int) -> Iterator[Unit]:
-    unit: Unit = []
-    weight = 0
-    for piece in pieces:
-        unit.append(piece)
-        weight += piece.weight
-        if weight >= target or len(unit) == MAX_FILES_PER_UNIT:
-            yield unit
-            unit, weight = [], 0
-    if unit:
-        yield unit
+def _cut(source: Source, blocks: Sequence[Block], target: int) -> Iterator[Shard]:
+    *places, (_, whole, _) = blocks
+    count = math.ceil(whole / target)
+    start, before, bookmark = 0, 0, Bookmark()
+    for entries, weight, following in places:
+        if weight * count // whole > before * count // whole and weight < whole:
+            yield Shard(source, weight - before, start, entries, bookmark)
+            start, before, bookmark = entries, weight, following
+    yield Shard(source, whole - before, start, None, bookmark)

@@ -2,17 +2,18 @@
 
 import functools
 import os
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from pathlib import Path
 
 from brutus import storage
-from brutus.core.documents import Entry
+from brutus.core.documents import Bookmark, Entry
 from brutus.core.errors import BrutusError, InputError, SettingsError
 from brutus.core.settings.reading import ReadSettings
 from brutus.core.settings.running import RunSettings
-from brutus.corpus.state import Source
-from brutus.formats.documents.collection import Opened, read_entries
-from brutus.formats.documents.sources import companions
+from brutus.corpus.state import Input, Source
+from brutus.formats.documents.sources import read_file
+from brutus.formats.files import companions
 from brutus.storage import File
 
 # What a read raises when its file is no longer the one that was listed.
@@ -40,12 +41,77 @@ def list_sources(settings: RunSettings) -> list[Source]:
     def finder(flag: str, uri: str | None) -> Callable[[str], File | None]:
         return companions(listed(flag, uri) if uri else [])
 
-    files = listed("input", settings.input)
+    files = _one_name_each(listed("input", settings.input))
     trees, dependencies = (
         finder("trees", settings.trees),
         finder("dependencies", settings.dependencies),
     )
     return [Source(file, trees(file.uri), dependencies(file.uri)) for file in files]
+
+
+def _one_name_each(files: list[File]) -> list[File]:
+    """Of the names that lead to one file, the one with the fewest links on its way."""
+    versions, names = Counter(file.version for file in files), defaultdict(list)
+    for file in files:
+        if versions[file.version] > 1:  # spares nearly every file a second look
+            names[_identity(file.uri), file.version].append(file.uri)
+    repeated = (sorted(uris, key=_count_links)[1:] for uris in names.values() if len(uris) > 1)
+    aliases = {uri for uris in repeated for uri in uris}
+    return [file for file in files if file.uri not in aliases]
+
+
+def _identity(uri: str) -> object:
+    try:
+        status = Path(uri).stat()
+    except OSError:  # in S3 too, which has no links
+        return uri
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(uri)
+
+
+def _count_links(uri: str) -> int:
+    return sum(path.is_symlink() for path in (Path(uri), *Path(uri).parents))
+
+
+def renamed_inputs(
+    gone: Collection[str], inputs: Mapping[str, Input], sources: Sequence[Source], failures: bool
+) -> set[str]:
+    """The gone or outdated inputs whose very documents a listed input has stored as well.
+
+    Two files that came in together are two inputs, however alike. `failures` allows the listed one
+    to lack the documents that Brutus failed on.
+    """
+    vacated = defaultdict(list)
+    for uri, known in inputs.items():
+        if known.digest and known.has_rows and (known.outdated or uri in gone):
+            vacated[known.digest.read].append(uri)
+    arrivals, files = defaultdict(set), set()
+    for source in sources if vacated else ():
+        new = inputs.get(source.uri)
+        if not new or not new.digest or new.outdated or new.lost or not new.has_rows:
+            continue
+        if new.digest.read in vacated and (failures or not new.counts.failures):
+            arrivals[new.digest.read].add(new.since)
+            files.add((new.digest.read, _identity(source.uri)))
+    return {
+        uri
+        for digest, entries in arrivals.items()
+        for uri in vacated[digest]
+        if entries != {inputs[uri].since} or (digest, _identity(uri)) in files
+    }
+
+
+def allows_rejects(
+    settings: RunSettings,
+    sources: Sequence[Source],
+    inputs: Mapping[str, Input],
+    failures: bool = True,
+) -> bool:
+    """Whether the listed inputs are within --max-rejected, with or without our own failures."""
+    rejects = documents = 0
+    for known in filter(None, (inputs.get(source.uri) for source in sources)):
+        rejects += known.counts.rejects - (0 if failures else known.counts.failures)
+        documents += known.counts.rejects + (known.withheld or known.counts.documents)
+    return settings.allows(rejects, documents)
 
 
 def _resolved(folder: str) -> str:
@@ -61,13 +127,10 @@ def _check_names(files: list[File]) -> None:
             raise InputError(ascii(file.uri), None, "the name is not UTF-8; rename it") from None
 
 
-def read_source(source: Source, reading: ReadSettings, share: slice) -> Iterator[Entry]:
-    with ExitStack() as streams:
-        stream = streams.enter_context(storage.open_read(source.file))
-        trees, dependencies = (
-            file and Opened(streams.enter_context(storage.open_read(file)), file.uri)
-            for file in (source.trees, source.dependencies)
-        )
-        yield from read_entries(
-            stream, source.uri, reading, share=share, trees=trees, dependencies=dependencies
-        )
+def read_source(
+    source: Source, reading: ReadSettings, share: slice, bookmark: Bookmark
+) -> Iterator[Entry]:
+    file, trees, dependencies = source
+    return read_file(
+        file, reading, share=share, bookmark=bookmark, trees=trees, dependencies=dependencies
+    )

@@ -1,15 +1,19 @@
-"""What an output folder remembers. Lists that grow with the input are stored as bare arrays."""
+"""What an output folder remembers.
+
+Lists that grow with the input are stored as bare arrays, so a new field goes last, with a default.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from msgspec import Struct, field
 
+from brutus.core.documents import Bookmark
 from brutus.core.settings.reading import ReadSettings
 from brutus.core.settings.running import OutputFormat
 from brutus.storage import File
 
-LEDGER_FORMAT_VERSION = 1
+LEDGER_FORMAT_VERSION = 2
 
 
 class Counts(NamedTuple):
@@ -18,6 +22,8 @@ class Counts(NamedTuple):
     no_parses: int = 0
     sentences: int = 0
     words: int = 0
+    foreign: int = 0  # of the labelled documents, those that are not English
+    failures: int = 0  # of the rejects, those that Brutus failed on, which are tried again
 
 
 def total(counts: Iterable[Counts]) -> Counts:
@@ -40,17 +46,19 @@ class Source(NamedTuple):
         return "+".join([file.version for file in self if file])
 
 
-class Piece(NamedTuple):
+class Shard(NamedTuple):
     """A range of a source's entries."""
 
     source: Source
     weight: int  # uncompressed bytes, measured or guessed
     start: int = 0
     stop: int | None = None
+    bookmark: Bookmark = Bookmark()
+    retried: tuple[int, ...] = ()  # the failed entries among them, if the rest are stored already
 
 
-# What one receipt and one part are for: some whole files, or one piece of a big one.
-Unit = list[Piece]
+# What one receipt and one part are for: some whole files, or one shard of a big one.
+Unit = list[Shard]
 
 
 class ModelCopy(Struct, frozen=True):
@@ -59,8 +67,8 @@ class ModelCopy(Struct, frozen=True):
     file: str = ""  # the folder's archive of it
 
 
-class Recipe(Struct, frozen=True):
-    """Everything but the input that decides the rows."""
+class Spec(Struct, frozen=True):
+    """The models and settings of a folder: everything but the input that decides its rows."""
 
     models: tuple[ModelCopy, ...]  # one for all documents, or each bundled default
     format: OutputFormat
@@ -70,23 +78,32 @@ class Recipe(Struct, frozen=True):
 
 
 class Plan(Struct, frozen=True):
-    """The work between two commits. Its units are stored after it, a line each."""
+    """Labeling to be done. Its units are stored after it, a line each."""
 
-    recipe: Recipe
+    spec: Spec = field(name="recipe")
     input: str
-    afresh: bool  # the commit keeps nothing of the one before
-    pruned: list[str]
+    afresh: bool  # its rows go into the draft
+    brutus: str | None = None  # the version that cut the files; another may count entries otherwise
 
 
 class Part(NamedTuple):
-    """A published file of records or of rejects, and the inputs that it has any of."""
+    """A file of records or of rejects, and the inputs that it has any of."""
 
     name: str
     sources: list[str]
+    size: int | None = None  # in bytes; ledger format 1 did not record it
+    record_format: int = 1
 
     @property
     def holds_rejects(self) -> bool:
         return self.name.startswith("_")
+
+
+class Digest(NamedTuple):
+    """Sums of hashes of an input's documents, which do not depend on its name or compression."""
+
+    read: int = 0
+    failed: int = 0  # the part of `read` that a retry will read again
 
 
 class Receipt(Struct, frozen=True):
@@ -95,22 +112,49 @@ class Receipt(Struct, frozen=True):
     counts: dict[str, Counts]  # of each input that was still at its listed version
     parts: list[Part]
     models: set[str]
+    digests: dict[str, Digest] = {}
+    runtimes: set[str] = set()  # versions of ONNX Runtime
 
 
 class Input(NamedTuple):
     version: str
     counts: Counts
-    outdated: bool = False  # this version is wholly unreadable, so the rows are an older one's
+    outdated: bool = False  # the rows are an older version's, as this one could not replace them
+    digest: Digest | None = None  # of the documents that the rows came from
+    since: int = 0  # the entry that brought those documents
+    withheld: int = 0  # this version's good documents, if its rejects kept them out
+    lost: int = 0  # sentences that were in a lost part
+
+    @property
+    def has_rows(self) -> bool:
+        return bool(self.counts.sentences or self.lost)
+
+
+class Loss(Struct, frozen=True):
+    """A part that was deleted or cut short, remembered in case someone restores it."""
+
+    salvaged: dict[str, int]  # each input's leading rows of it that are in other parts now
+    size: int | None = None  # of the damaged file that they came from
 
 
 class Snapshot(Struct, frozen=True):
     """All that a commit says the folder holds."""
 
-    recipe: Recipe | None = None
-    inputs: dict[str, Input] = field(default_factory=dict)
-    parts: list[Part] = field(default_factory=list)
-    models: set[str] = field(default_factory=set)  # those of the recipe that were used
+    spec: Spec | None = field(name="recipe", default=None)
+    inputs: dict[str, Input] = {}
+    parts: list[Part] = []
+    models: set[str] = set()  # those of the spec that were used
     committed: str | None = None
+    runtimes: set[str] = set()
+    losses: dict[str, Loss] = {}
+    draft: "Snapshot | None" = None  # what an --overwrite has ready, with its parts still staged
+
+    @property
+    def has_rows(self) -> bool:
+        return any(known.has_rows for known in self.inputs.values())
+
+    def draft_for(self, spec: Spec) -> "Snapshot":
+        return self.draft if self.draft and self.draft.spec == spec else Snapshot(spec)
 
 
 class Head(Struct, frozen=True):

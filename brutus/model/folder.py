@@ -111,10 +111,6 @@ def _load(name: str, uri: str, manifest_bytes: bytes) -> Model:
         raise ModelError(f"model {name} is damaged: {error}. {_REMEDY}") from error
 
 
-def model_files(model: Model) -> list[str]:
-    return list(model.files)
-
-
 def _read_manifest(name: str, content: bytes) -> _Manifest:
     try:
         version = msgspec.json.decode(content, type=_Versioned).format_version

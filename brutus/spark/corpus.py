@@ -1,32 +1,22 @@
 """A corpus run on Spark."""
 
+import io
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, suppress
 
+from py4j.protocol import Py4JError
+from pyspark import SparkContext
 from pyspark.sql import SparkSession
 
 from brutus.core.settings.loading import load_settings
 from brutus.core.settings.running import RunSettings
-from brutus.corpus.cluster import Item, Result
 from brutus.corpus.driver import run_corpus
 from brutus.corpus.estimating import Estimate, estimate_corpus
-from brutus.corpus.progress import progress_line
 from brutus.corpus.summary import IncompleteError, Summary
-from brutus.spark.session import count_cores
-from brutus.spark.tasks import run_tasks
+from brutus.spark.tasks import SparkCluster
 from brutus.storage import Location
-
-
-@dataclass(frozen=True)
-class _SparkCluster:
-    spark: SparkSession
-
-    def count_cores(self) -> int:
-        return count_cores(self.spark)
-
-    def run(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-        return run_tasks(self.spark, function, items)
 
 
 def label_corpus(
@@ -47,12 +37,28 @@ def label_corpus(
 
 def run_settings(spark: SparkSession, settings: RunSettings) -> Summary | Estimate:
     if settings.dry_run:
-        return estimate_corpus(settings, _SparkCluster(spark))
-    with progress_line() as show:
-        summary = run_corpus(settings, _SparkCluster(spark), show)
+        return estimate_corpus(settings, SparkCluster(spark))
+    summary = run_corpus(settings, SparkCluster(spark), sys.stderr)
     if not summary.succeeded:
         raise IncompleteError(summary)
     return summary
+
+
+class _JavaStderr(io.StringIO):
+    def write(self, text: str) -> int:
+        if java := SparkContext._jvm:
+            with suppress(Py4JError, OSError):
+                java.System.err.print(text)
+                return len(text)
+        return sys.stdout.write(text)
+
+
+@contextmanager
+def separate_stderr() -> Iterator[None]:
+    """spark-submit merges Python's standard error into its output, so write to Java's instead."""
+    is_submitted = "PYSPARK_GATEWAY_PORT" in os.environ
+    with redirect_stderr(_JavaStderr() if is_submitted else sys.stderr):
+        yield
 
 
 def _plain_flags(flags: dict[str, object]) -> dict[str, object]:

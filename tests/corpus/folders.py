@@ -1,21 +1,58 @@
-"""Reading an output folder as a user would, and a cluster that is just this process."""
+"""Running the job in this process, and reading its output folder as a user would."""
 
 import json
-from dataclasses import dataclass
 
 from brutus import storage
+from brutus.core.jobs import Cluster
+from brutus.core.settings.running import RunSettings
+from brutus.corpus.driver import run_corpus
 from brutus.formats.output.records import read_records, record_dicts
 
+STORIES = [f"Story number {number:03} was filed late." for number in range(200)]
 
-@dataclass
-class ThisProcess:
-    cores: int = 1
 
-    def count_cores(self):
-        return self.cores
+class Job:
+    def __init__(self, root):
+        self.input, self.output = f"{root}/in", f"{root}/out"
+
+    def write(self, name, *texts):
+        storage.write_bytes(f"{self.input}/{name}", jsonl(*texts))
+
+    def settings(self, **flags):
+        return RunSettings(**{"input": self.input, "output": self.output} | flags)
+
+    def run(self, cluster=None, log=None, **flags):
+        return run_corpus(self.settings(**flags), cluster or Cluster(), log)
+
+    def texts(self):
+        return [row["text"] for row in records(self.output)]
+
+
+class Interrupted(Cluster):
+    """Calls `event` once, after so many labeling tasks."""
+
+    def __init__(self, tasks, event):
+        self.tasks, self.event = tasks, event
 
     def run(self, function, items):
-        return [function(item) for item in items]
+        results = []
+        for item in items:
+            if isinstance(item, list):
+                self.tasks -= 1
+                if self.tasks == -1:
+                    self.event()
+            results.append(function(item))
+        return results
+
+
+def crash():
+    raise KeyboardInterrupt
+
+
+def with_cores(cores):
+    cluster = Cluster()
+    cluster.cores = cores
+    return cluster
 
 
 def jsonl(*texts):

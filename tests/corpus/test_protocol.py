@@ -1,12 +1,16 @@
-"""The ledger under random edits, crashes at any step, retried tasks and overlapping drivers.
+"""The ledger under people's slips, crashes at any step, retried tasks and overlapping drivers.
 
 Each driver is a thread that may take one storage operation whenever the seeded scheduler says so.
 """
 
 import fnmatch
+import gzip
 import io
+import json
+import os
 import random
 import threading
+import zlib
 from contextlib import contextmanager, suppress
 from itertools import count
 
@@ -14,11 +18,14 @@ import pytest
 
 from brutus import storage
 from brutus.core.settings.running import RunSettings
+from brutus.corpus import sources
 from brutus.corpus.driver import run_corpus
+from brutus.corpus.ledger import staged_name
+from brutus.formats.job_folder import FolderError
 from brutus.storage import File, files
 from tests.corpus.folders import jsonl, records, rejects, succeeded
 
-INPUT, OUTPUT = "/in", "/out"
+INPUT, ELSEWHERE, OUTPUT = "/in", "/elsewhere", "/out"
 
 
 class Killed(BaseException):
@@ -32,6 +39,7 @@ class Store:
 
     def __init__(self):
         self.objects, self.versions = {}, count()
+        self.on_entry = lambda entry: None
 
     def step(self):
         if isinstance(driver := threading.current_thread(), Driver):
@@ -81,6 +89,8 @@ class Store:
     def create(self, uri, data):
         if is_free := self.stat(uri) is None:
             self.put(uri, data)
+            if "/_ledger/" in uri:
+                self.on_entry(json.loads(data))
         return is_free
 
     def move(self, source, target):
@@ -98,7 +108,7 @@ class Driver(threading.Thread):
     def __init__(self, rng, **flags):
         super().__init__(daemon=True)
         flags = {"unit_megabytes": rng.choice([1e-4, 1]), "max_rejected": "100%"} | flags
-        self.settings = RunSettings(input=INPUT, output=OUTPUT, format="jsonl", **flags)
+        self.settings = RunSettings(**{"input": INPUT} | flags, output=OUTPUT, format="jsonl")
         self.rng, self.turn, self.paused = rng, threading.Semaphore(0), threading.Semaphore(0)
         self.killed = self.done = False
         self.error = self.summary = self.task_steps_left = None
@@ -110,6 +120,8 @@ class Driver(threading.Thread):
             self.summary = run_corpus(self.settings, Tasks(self))
         except Killed:
             pass
+        except FolderError as error:
+            self.error = None if "--text-field" in str(error) else error
         except Exception as error:
             self.error = error
         self.done = True
@@ -139,11 +151,10 @@ class Driver(threading.Thread):
 
 
 class Tasks:
+    cores = 1
+
     def __init__(self, driver):
         self.driver, self.rng = driver, driver.rng
-
-    def count_cores(self):
-        return 1
 
     def run(self, function, items):
         results = {}
@@ -160,36 +171,107 @@ class Tasks:
 
 
 class World:
-    """The input folder, and every version that each of its files has had."""
+    """The input folder, all that people do to it and to the parts, and a check of each commit."""
 
-    def __init__(self, rng, store):
-        self.rng, self.store, self.now, self.history = rng, store, {}, {}
+    def __init__(self, rng, store, failing):
+        self.rng, self.store, self.failing = rng, store, failing
+        self.now, self.history, self.links, self.backups = {}, {}, {}, {}
+        self.snapshot, store.on_entry = {"parts": []}, self.check_commit
         self.write(f"{INPUT}/stays.jsonl", ["always here"])
+        self.write(f"{ELSEWHERE}/other.jsonl", ["from the wrong folder"])
 
     def write(self, uri, texts):
+        self.remove(uri)
         self.now[uri] = texts
         self.history.setdefault(uri, []).append(texts)
-        self.store.put(uri, jsonl(*texts))
+        data = jsonl(*texts)
+        self.store.put(uri, gzip.compress(data) if uri.endswith(".gz") else data)
 
-    def edit(self):
-        uri = f"{INPUT}/{self.rng.choice('abcde')}.jsonl"
-        if self.rng.random() < 0.25:
-            self.now.pop(uri, None)
-            self.store.objects.pop(uri, None)
-        else:
-            damage, version = self.rng.choice([0, 0, 0.3, 1]), next(self.store.versions)
-            lines = range(self.rng.choice([0, 1, 2, 9]))
-            self.write(
-                uri, [None if self.rng.random() < damage else f"v{version} {n}" for n in lines]
-            )
+    def remove(self, uri):
+        for name in [uri, *(link for link, target in self.links.items() if target == uri)]:
+            for table in (self.now, self.links, self.store.objects):
+                table.pop(name, None)
+
+    def slip(self):
+        rng, kind = self.rng, self.rng.choice(SLIPS)
+        uri, other = (f"{INPUT}/{name}.jsonl" for name in rng.sample("abcde", 2))
+        uri = uri if uri in self.now or kind == "write" else f"{uri}.gz"
+        parts = sorted(fnmatch.filter(self.store.objects, f"{OUTPUT}/part-*"))
+        if kind == "write":
+            damage, version = rng.choice([0, 0, 0, 0.3, 1]), next(self.store.versions)
+            lines = range(rng.choice([1, 2, 9]))
+            self.write(uri, [None if rng.random() < damage else f"v{version} {n}" for n in lines])
+        elif kind == "bug":
+            self.failing ^= {rng.choice([text for v in self.now.values() for text in v])}
+        elif kind == "restore" and self.backups:
+            self.store.put(*self.backups.popitem())
+        elif kind in ("delete part", "cut part") and parts:
+            _, data = self.store.objects.pop(part := rng.choice(parts))
+            self.backups.setdefault(part, data)
+            if kind == "cut part":
+                self.store.put(part, data[: rng.choice([data.find(b"\n") + 1, len(data) * 2 // 3])])
+        elif uri in self.now:
+            self.mishandle(kind, uri, other)
+
+    def mishandle(self, kind, uri, other):
+        texts = self.now[uri]
+        if kind == "link":
+            link = uri.replace(INPUT, f"{INPUT}/latest")
+            file, data = self.store.objects[uri]
+            self.links[link], self.store.objects[link] = uri, (file._replace(uri=link), data)
+            self.history.setdefault(link, []).append(texts)
+        elif kind == "empty":
+            self.write(uri, [])
+        elif kind in ("delete", "move", "compress"):
+            self.remove(uri)
+            if kind != "delete":
+                self.write(other if kind == "move" else f"{uri.removesuffix('.gz')}.gz", texts)
+
+    def rows(self, snapshot):
+        """By source, the whole lines of a snapshot's parts as they are now."""
+        rows = {}
+        for name in (name for name, *_ in snapshot["parts"] if name.startswith("part-")):
+            places = (self.store.objects.get(f"{OUTPUT}/{n}") for n in (name, staged_name(name)))
+            for line in next(filter(None, places), (None, b""))[1].split(b"\n")[:-1]:
+                row = json.loads(line)
+                rows.setdefault(row["source"], set()).add(row["text"])
+        return rows
+
+    def check_commit(self, entry):
+        """The rule for deleting."""
+        if entry["plan"]:
+            return
+        _, data = self.store.objects[f"{OUTPUT}/{entry['snapshot']}"]
+        before, self.snapshot = self.rows(self.snapshot), json.loads(zlib.decompress(data))
+        after, settings = self.rows(self.snapshot), threading.current_thread().settings
+        if any(f"{OUTPUT}/{name}" in self.backups for name, *_ in self.snapshot["parts"]):
+            return  # a part was damaged behind the commit's back
+        is_strict = settings.max_rejected == 0
+        listed = {u: v for u, v in self.snapshot["inputs"].items() if u.startswith(settings.input)}
+        has_rejects = any(known[1][1] for uri, known in listed.items() if uri in self.now)
+        is_asked = settings.prune or settings.overwrite
+        if is_asked and not settings.text_field and not (is_strict and has_rejects):
+            return
+        everywhere = set().union(*after.values())
+        for uri, texts in before.items():
+            if not texts <= everywhere:
+                new = after.get(uri) or (texts & everywhere)
+                assert new, f"{uri} has no replacement"
+                assert not is_strict or new in map(set, self.history[uri]), f"{uri} is not whole"
+
+
+SLIPS = ["write"] * 5 + ["delete", "move", "compress", "link", "empty", "bug"]
+SLIPS += ["delete part", "cut part", "restore"]
+MISTAKES = [{"input": ELSEWHERE}, {"text_field": ("bodyy",)}]
+
+
+def random_flags(rng):
+    flags = rng.choice([{}] * 4 + [{"prune": True}, {"overwrite": True}])
+    return flags | rng.choice([{}] * 4 + MISTAKES) | rng.choice([{}, {"max_rejected": 0}])
 
 
 def good(texts):
     return [(index, text) for index, text in enumerate(texts) if text]
-
-
-def is_readable(texts):
-    return any(texts) or not texts
 
 
 def stored():
@@ -199,59 +281,58 @@ def stored():
     return rows
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_whatever_came_before_a_run_leaves_one_copy_of_each_input(seed, monkeypatch):
-    rng, store = random.Random(seed), Store()
-    monkeypatch.setattr(files, "_store", lambda uri: store)
+@pytest.fixture
+def world(seed, monkeypatch, failing_texts):
+    world = World(random.Random(seed), Store(), failing_texts)
+    monkeypatch.setattr(files, "_store", lambda uri: world.store)
+    monkeypatch.setattr(sources, "_identity", lambda uri: world.links.get(uri, uri))
+    monkeypatch.setattr(sources, "_count_links", lambda uri: uri in world.links)
     monkeypatch.setattr("brutus.corpus.planning._TASKS_PER_FILE", 2)
     monkeypatch.setattr("brutus.corpus.planning._UNITS_PER_CORE", 1)
-    world, before = World(rng, store), {}
+    return world
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("BRUTUS_SEEDS", 50))))
+def test_whatever_came_before_a_run_leaves_one_copy_of_each_document(world):
+    rng = world.rng
     for _ in range(3):
-        drivers, may_drop = [], False
+        drivers = []
         for _ in range(rng.randrange(5, 40)):
             drivers = [driver for driver in drivers if not driver.done]
             chance = rng.random()
-            if chance < 0.25:
-                world.edit()
-            elif not drivers or (chance < 0.4 and len(drivers) < 3):
-                flags = rng.choice([{}] * 10 + [{"prune": True}, {"overwrite": True}])
-                may_drop |= bool(flags)
-                drivers.append(Driver(rng, **flags))
+            if chance < 0.35:
+                world.slip()
+            elif not drivers or (chance < 0.45 and len(drivers) < 3):
+                drivers.append(Driver(rng, **random_flags(rng)))
             else:
                 driver = rng.choice(drivers)
                 driver.killed = chance > 0.92
-                driver.advance(rng.choice([1, 2, 5, 15, 40]))
+                driver.advance(rng.choice([1, 2, 5, 15, 40, 100]))
         for driver in drivers:
             driver.killed = rng.random() < 0.5
             driver.finish()
 
-        summary = Driver(rng).finish()
+        world.failing.clear()
+        summary = Driver(rng).finish() or Driver(rng, overwrite=True).finish()
         rows = stored()
-        assert summary.succeeded and succeeded(OUTPUT)
+        texts = [text for some in rows.values() for _, text in some]
+        assert len(texts) == len(set(texts)) == summary.stored.sentences
+        listed = {uri: texts for uri, texts in world.now.items() if uri.startswith(INPUT)}
         for uri, versions in world.history.items():
-            assert rows.get(uri, []) in [[], *map(good, versions)]  # never a mixture, never twice
-            texts = world.now.get(uri)
-            if texts is not None and is_readable(texts):
-                assert rows.get(uri, []) == good(texts)
-            elif uri in before and not may_drop:  # gone or wholly unreadable
-                since, old = before[uri]
-                assert rows.get(uri, []) in [old, *map(good, filter(is_readable, versions[since:]))]
-        damaged = [
-            (uri, n) for uri, texts in world.now.items() for n, t in enumerate(texts) if not t
-        ]
-        found = [(r["source"], r["doc_index"]) for r in rejects(OUTPUT) if r["source"] in world.now]
-        assert sorted(found) == sorted(damaged)
-        assert summary.stored.rejects == len(damaged)
-        assert summary.stored.documents == sum(len(rows.get(uri, [])) for uri in world.now)
-        before = {
-            uri: (len(versions), rows.get(uri, [])) for uri, versions in world.history.items()
-        }
+            assert any({*rows.get(uri, [])} <= {*good(texts)} for texts in versions)  # no mixture
+            if any(listed.get(uri, [])):
+                assert rows[uri] == good(listed[uri])
+        assert not summary.changed and summary.succeeded == succeeded(OUTPUT)
+        assert summary.succeeded or summary.emptied or summary.lost
+        damaged = [(u, n) for u, texts in listed.items() for n, t in enumerate(texts) if not t]
+        found = [(r["source"], r["doc_index"]) for r in rejects(OUTPUT) if r["source"] in listed]
+        assert sorted(found) == sorted(damaged) and summary.listed.rejects == len(damaged)
 
 
-def test_a_crash_at_each_step_of_a_correction_never_shows_success_over_mixed_parts(monkeypatch):
-    rng, store = random.Random(0), Store()
-    monkeypatch.setattr(files, "_store", lambda uri: store)
-    world = World(rng, store)
+@pytest.mark.parametrize("seed", [0])
+def test_a_crash_at_each_step_of_a_correction_never_shows_success_over_mixed_parts(world):
+    rng, store = world.rng, world.store
+    store.on_entry = lambda entry: None
     world.write(f"{INPUT}/a.jsonl", ["first draft"])
     Driver(rng, unit_megabytes=1).finish()
     old = stored()

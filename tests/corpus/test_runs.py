@@ -1,64 +1,32 @@
 import gzip
+import io
 import json
 import shutil
+import zipfile
 
 import duckdb
 import pytest
 
 from brutus import storage
 from brutus.core.errors import ModelError, SettingsError
-from brutus.core.settings.running import RunSettings
+from brutus.core.jobs import Cluster
+from brutus.core.versions import NewerFormatError
 from brutus.corpus import models
-from brutus.corpus.driver import run_corpus
 from brutus.corpus.estimating import estimate_corpus
-from brutus.corpus.ledger import FolderError
 from brutus.corpus.sources import NoInputError
-from tests.corpus.folders import ThisProcess, jsonl, parts, records, rejects, succeeded
-
-STORIES = [f"Story number {number:03} was filed late." for number in range(200)]
-
-
-class Job:
-    def __init__(self, root):
-        self.input, self.output = f"{root}/in", f"{root}/out"
-
-    def write(self, name, *texts):
-        storage.write_bytes(f"{self.input}/{name}", jsonl(*texts))
-
-    def settings(self, **flags):
-        return RunSettings(**{"input": self.input, "output": self.output} | flags)
-
-    def run(self, cluster=None, show=None, **flags):
-        return run_corpus(self.settings(**flags), cluster or ThisProcess(), show)
-
-    def texts(self):
-        return [row["text"] for row in records(self.output)]
-
-
-class Interrupted(ThisProcess):
-    """Calls `event` once, after so many labeling tasks."""
-
-    def __init__(self, tasks, event):
-        self.tasks, self.event = tasks, event
-
-    def run(self, function, items):
-        results = []
-        for item in items:
-            if isinstance(item, list):
-                self.tasks -= 1
-                if self.tasks == -1:
-                    self.event()
-            results.append(function(item))
-        return results
-
-
-def crash():
-    raise KeyboardInterrupt
-
-
-@pytest.fixture
-def job(tmp_path):
-    return Job(tmp_path)
+from brutus.corpus.state import Counts
+from brutus.formats.job_folder import FolderError
+from tests.corpus.folders import (
+    STORIES,
+    Interrupted,
+    Job,
+    crash,
+    jsonl,
+    parts,
+    records,
+    rejects,
+    succeeded,
+)
 
 
 @pytest.mark.parametrize("format", ["parquet", "jsonl"])
@@ -66,7 +34,7 @@ def test_a_nightly_run_labels_only_what_is_new_or_corrected(folder, format, labe
     job = Job(folder)
     for name in ("a", "b é+%20", "c"):
         job.write(f"{name}.jsonl", f"{name[0]} one", f"{name[0]} two")
-    assert job.run(format=format).labelled == (6, 0, 0, 6, 12)
+    assert job.run(format=format).labelled == Counts(6, sentences=6, words=12)
     [shared] = parts(job.output)
     assert "Nothing new" in str(job.run(format=format))
     assert parts(job.output) == [shared]
@@ -151,10 +119,23 @@ def test_one_gzip_is_shared_and_its_progress_survives_a_crash(job, labelled_text
         job.run(Interrupted(3, crash), unit_megabytes=0.001, **flags)
     assert 0 < len(labelled_texts) < len(STORIES) and not succeeded(job.output)
     job.write("0.jsonl", "a newcomer")
-    lines = []
-    job.run(show=lines.append, **flags)
+    job.run(log=(log := io.StringIO()), **flags)
+    lines = log.getvalue().splitlines()
     assert sorted(labelled_texts) == sorted(job.texts()) == [*STORIES, "a newcomer"]
     assert lines[-1].startswith("100% done") and "words/s" in lines[-1]
+
+
+def test_one_zip_is_shared_and_its_progress_survives_a_crash(job, labelled_texts):
+    with (
+        storage.open_write(f"{job.input}/a.zip") as stream,
+        zipfile.ZipFile(stream, "w") as archive,
+    ):
+        for first in range(0, len(STORIES), 8):
+            archive.writestr(f"{first:03}.jsonl", jsonl(*STORIES[first : first + 8]))
+    with pytest.raises(KeyboardInterrupt):
+        job.run(Interrupted(3, crash), unit_megabytes=0.001)
+    assert job.run().succeeded and len(parts(job.output)) > 4
+    assert sorted(labelled_texts) == job.texts() == STORIES
 
 
 def test_a_truncated_gzip_keeps_its_good_documents(job):
@@ -194,7 +175,7 @@ def test_the_folder_keeps_to_its_model_after_an_upgrade(job):
     job.run()
     (models.BUNDLED / "news/model.json").write_text("upgraded")
     for name, model in (("b", None), ("c", "news")):
-        models._loaded.clear()
+        models._unpack.cache_clear()
         job.write(f"{name}.jsonl", "after")
         job.run(model=model)
     assert [row["status"] for row in records(job.output)] == ["news"] * 3
@@ -221,7 +202,7 @@ def test_a_damaged_copy_of_the_model_is_named(job):
     job.run()
     for copy in storage.list_files(f"{job.output}/_brutus/_*-model-*"):
         storage.write_bytes(copy.uri, b"?")
-    models._loaded.clear()
+    models._unpack.cache_clear()
     job.write("b.jsonl", "two")
     with pytest.raises(ModelError, match="copy of its model is missing or damaged"):
         job.run()
@@ -292,7 +273,7 @@ def test_input_that_matches_nothing_changes_nothing_even_with_prune(job):
 def test_a_newer_ledger_is_refused_by_name(job):
     job.write("a.jsonl", "one")
     storage.write_bytes(f"{job.output}/_ledger/_000001", b'{"format_version": 99}')
-    with pytest.raises(FolderError, match="format version 99"):
+    with pytest.raises(NewerFormatError, match="format version 99"):
         job.run()
 
 
@@ -301,7 +282,7 @@ def test_a_dry_run_writes_nothing_and_counts_only_what_is_left(job):
     job.run()
     storage.write_bytes(f"{job.input}/b.jsonl.gz", gzip.compress(jsonl(*STORIES)))
     before = storage.list_folder(job.output)
-    estimate = estimate_corpus(job.settings(), ThisProcess())
+    estimate = estimate_corpus(job.settings(), Cluster())
     assert estimate.new == [f"{job.input}/b.jsonl.gz"] and not estimate.changed
     assert estimate.words == pytest.approx(6 * len(STORIES), rel=0.02)
     assert "core-hours" in str(estimate) and storage.list_folder(job.output) == before

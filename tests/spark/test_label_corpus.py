@@ -18,8 +18,7 @@ from brutus.core.settings.reading import ReadSettings
 from brutus.formats.documents.sources import read_uri
 from brutus.formats.output.records import record_dicts
 from brutus.pipeline.stream import label_entries
-from brutus.spark import corpus
-from brutus.spark.tasks import run_tasks
+from brutus.spark.tasks import SparkCluster
 from tests.corpus.folders import parts, records, rejects, succeeded
 from tests.servers import SECRET_KEY
 from tests.spark.wire import STORIES, Wire, auto, without_source
@@ -38,17 +37,23 @@ def expected(tmp_path_factory):
 
 @contextmanager
 def submitted(flags, log):
-    """Plain spark-submit, with no master."""
+    """Plain spark-submit, with no master. Standard output goes to LOG.out."""
     command = [Path(sys.executable).with_name("spark-submit"), JOB, *flags]
     settings = {"JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1 -Dspark.ui.enabled=false"}
-    with log.open("w") as stream:
-        job = psutil.Popen(command, stdout=stream, stderr=stream, env=os.environ | settings)
+    with log.open("w") as errors, log.with_suffix(".out").open("w") as output:
+        job = psutil.Popen(command, stdout=output, stderr=errors, env=os.environ | settings)
     try:
         yield job
     finally:
         if job.poll() is None:
             kill([job, *job.children(recursive=True)])
             job.wait()
+
+
+def is_daemon(process):
+    with suppress(psutil.NoSuchProcess):  # a zombie too, which has no command line
+        return "pyspark.daemon" in process.cmdline()
+    return False
 
 
 def kill(processes):
@@ -70,7 +75,7 @@ def test_a_nightly_job_on_s3_and_its_exit_statuses(spark, bucket, capsys):
     status, said = run("--model", "ccg", "--dry-run")
     assert status == 0 and "2 new" in said and not storage.list_folder(output)
     status, said = run("--model", "ccg")
-    assert status == 1 and "b é+%20.auto, line 4" in said and not succeeded(output)
+    assert status == 6 and "b é+%20.auto, line 4" in said and not succeeded(output)
     assert len(parts(output)) == len(rejects(output)) == 1
 
     storage.delete([f"{source}/a.auto"])
@@ -91,15 +96,16 @@ def test_plain_spark_submit_survives_killed_workers(bucket, expected, tmp_path):
     wire = Wire(bucket)
     with submitted(wire.flags, tmp_path / "log") as job:
         finished = wire.wait_for_progress(lambda: job.poll() is None)
-        [daemon] = [p for p in job.children() if "pyspark.daemon" in p.cmdline()]
+        [daemon] = filter(is_daemon, job.children())
         workers = daemon.children()
         assert workers
         kill(workers)
         status = job.wait()
-    said = (tmp_path / "log").read_text()
+    log, output = (tmp_path / "log").read_text(), (tmp_path / "log.out").read_text()
+    said = log + output
     assert status == 0, said
-    assert "30 documents in = 30 labelled + 0 rejected" in said
-    assert "100% done" in said and SECRET_KEY not in said
+    assert "30 documents in = 30 labelled + 0 rejected" in output
+    assert "100% done" in log and "% done" not in output and SECRET_KEY not in said
     assert "TaskSetManager" not in said and "\tat " not in said
     wire.assert_whole(expected, finished)
 
@@ -153,7 +159,7 @@ def test_a_run_resumes_after_the_s3_server_was_down(
 
 
 def test_a_full_disk_is_a_failure_and_no_reject(spark, tmp_path, expected, monkeypatch, capsys):
-    def run_with_little_room(spark, function, items):
+    def run_with_little_room(cluster, function, items, run=SparkCluster.run):
         def cramped(numbered):
             """The kernel refuses the later tasks' writes part of the way through."""
             number, item = numbered
@@ -164,11 +170,11 @@ def test_a_full_disk_is_a_failure_and_no_reject(spark, tmp_path, expected, monke
             finally:
                 resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
-        return run_tasks(spark, cramped, list(enumerate(items)))
+        return run(cluster, cramped, list(enumerate(items)))
 
     wire = Wire(tmp_path)
     with monkeypatch.context() as patch:
-        patch.setattr(corpus, "run_tasks", run_with_little_room)
+        patch.setattr(SparkCluster, "run", run_with_little_room)
         assert run_job("label_corpus", wire.flags) == 4
     assert "File too large" in capsys.readouterr().err and not succeeded(wire.output)
     finished = wire.wait_for_progress(lambda: False)

@@ -37,7 +37,7 @@ class Wire:
         wait_until(lambda: len(self.receipts()) >= 2 or not is_running())
         receipts = [json.loads(storage.read_bytes(file.uri)) for file in self.receipts()]
         assert 2 <= len(receipts) < STORIES
-        return [name for receipt in receipts for name, _ in receipt["parts"]]
+        return [name for receipt in receipts for name, *_ in receipt["parts"]]
 
     def assert_whole(self, expected, finished_before):
         assert succeeded(self.output)

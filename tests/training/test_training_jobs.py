@@ -20,6 +20,7 @@ from brutus.training.jobs import conversion, shards
 from brutus.training.jobs.conversion import convert_treebank
 from brutus.training.jobs.extraction import extract_features
 from brutus.training.maxent.engines import fit_on_driver
+from tests.corpus.folders import parts, with_cores
 
 # No pointer covers "too", so that the identifier has something to turn down.
 TREE = "( (S (NP-SBJ (NNS {})) (VP (VBD {}) (NP (DT the) (NNS {})){} (RB too)) (. .)))\n"
@@ -30,8 +31,8 @@ TIMES = {"": "", " (NP-TMP (NN today))": " 4:1-ARGM-TMP"}
 @pytest.fixture
 def corpus(tmp_path):
     """The folder of 36 trees and their PropBank pointers."""
-    parts = ["Crews", "Troops", "Farmers"], ["shut", "cut"], ["roads", "lines", "canals"], TIMES
-    rows = list(product(*parts))
+    slots = ["Crews", "Troops", "Farmers"], ["shut", "cut"], ["roads", "lines", "canals"], TIMES
+    rows = list(product(*slots))
     pointers = (POINTERS.format(n, row[1], TIMES[row[3]]) for n, row in enumerate(rows))
     folder = tmp_path / "corpus"
     folder.mkdir()
@@ -40,9 +41,9 @@ def corpus(tmp_path):
     return folder
 
 
-def convert(corpus, output, executor=None, **settings):
+def convert(corpus, output, cluster=None, **settings):
     settings = ConvertSettings(str(corpus), str(output), propbank=str(corpus), **settings)
-    return convert_treebank(settings, executor)
+    return convert_treebank(settings, cluster)
 
 
 def test_from_trees_in_s3_to_a_scored_model(spark, bucket, corpus, tmp_path, capsys):
@@ -135,10 +136,10 @@ def test_the_folder_keeps_unconverted_sentences_and_their_roles(corpus, tmp_path
 
 
 def test_a_large_file_is_shared_out_with_nothing_lost(corpus, tmp_path, monkeypatch):
-    monkeypatch.setattr(shards, "SHARE_BYTES", 500)
-    report = convert(corpus, tmp_path / "out", shards.Executor(cores=3))
+    monkeypatch.setattr(shards, "SHARD_BYTES", 500)
+    convert(corpus, tmp_path / "out", with_cores(3))
     ids = [sentence.id for sentence in read_treebank(str(tmp_path / "out"))]
-    assert len(report.parts) == 3 * 2
+    assert len(parts(tmp_path / "out")) == 3 * 2
     assert sorted(ids) == sorted(f"news.{number}" for number in range(1, 37))
 
 
@@ -157,6 +158,28 @@ def test_roles_for_another_corpus_are_refused(corpus, tmp_path):
     (corpus / "news.mrg").rename(corpus / "sport.mrg")
     with pytest.raises(InputError, match="has roles for none of the trees"):
         convert(corpus, tmp_path / "out")
+
+
+def test_a_failed_overwrite_leaves_the_finished_run(corpus, tmp_path):
+    convert(corpus, output := tmp_path / "out")
+    (corpus / "news.mrg").write_text("( (S (NP")
+    with pytest.raises(BrutusError, match="_staged-_rejects"):
+        convert(corpus, output, overwrite=True)
+    assert len(list(read_treebank(str(output)))) == 36
+
+
+@pytest.mark.parametrize("begun", [False, True])
+def test_a_killed_job_can_be_started_again(corpus, tmp_path, begun):
+    output = tmp_path / "out"
+    if begun:
+        convert(corpus, output)
+        (output / "_SUCCESS").unlink()
+        (output / "_staged-part-00009.auto").write_text("half")
+    name = "part-00000.auto" if begun else "manifest"
+    storage.write_bytes(output / f"_{name}-unfinished-{'0a' * 16}", b"half")
+    convert(corpus, output)
+    names = ["_SUCCESS", "_manifest", "_rejects", "part-00000.auto", "part-00000.gold_conll"]
+    assert sorted(file.name for file in output.iterdir()) == names
 
 
 def test_only_our_own_files_are_ever_replaced(corpus, tmp_path):
@@ -180,6 +203,7 @@ def test_only_our_own_files_are_ever_replaced(corpus, tmp_path):
     [
         ("_manifest", '"format_version": 1', '"format_version": 2', "version 2 is newer"),
         ("_manifest", "part-00000.auto", "part-00001.auto", "part-00001.auto is missing"),
+        ("part-00000.auto", "Farmers", "Men", "bytes, but was written with"),
         ("part-00000.auto", "Farmers", "Growers", "does not match its .gold_conll"),
     ],
 )

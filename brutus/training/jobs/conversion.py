@@ -2,54 +2,43 @@
 
 from functools import partial
 
-from brutus import storage
 from brutus.convert.conversion import ConversionError, convert
 from brutus.core.errors import InputError
+from brutus.core.jobs import Cluster
 from brutus.core.sentences import Sentence
 from brutus.core.settings.training_jobs import ConvertSettings
 from brutus.formats.treebank.converted import write_part
-from brutus.formats.treebank.job_folder import begin_folder, part_name
+from brutus.formats.treebank.job_folder import Kind
 from brutus.formats.treebank.joining import Joined, Skipped, Sources
-from brutus.training.jobs.shards import (
-    REJECTED,
-    Executor,
-    Report,
-    Share,
-    finish_folder,
-    plan_shares,
-)
+from brutus.training.jobs.shards import REJECTED, Report, Shard, publish, run_shards
 
+_KIND: Kind = "converted treebank"
 _CONVERTED, _NO_ROLES = "converted", "converted, with no roles"
 
 
-def convert_treebank(settings: ConvertSettings, executor: Executor | None = None) -> Report:
-    executor = executor or Executor()
+def convert_treebank(settings: ConvertSettings, cluster: Cluster | None = None) -> Report:
     sources = Sources(settings.input, settings.propbank, settings.dependencies)
-    inputs = [file.uri for file in sources.files]
-    begin_folder(settings.output, "converted treebank", inputs, settings.overwrite)
-    work = partial(_convert_share, sources, storage.normalize(settings.output))
-    reports = list(executor.map(work, plan_shares(sources.files, executor.cores)))
-    outcomes = {outcome for report in reports for outcome in report.outcomes}
-    if settings.propbank and _NO_ROLES in outcomes and _CONVERTED not in outcomes:
+    report = run_shards(partial(_convert_shard, sources), sources.files, settings, _KIND, cluster)
+    if settings.propbank and _NO_ROLES in report.outcomes and _CONVERTED not in report.outcomes:
         advice = "its documents must be named as the trees' files are"
         raise InputError(settings.propbank, None, f"this has roles for none of the trees; {advice}")
     named = filter(None, [settings.input, settings.propbank, settings.dependencies])
-    return finish_folder(settings, "converted treebank", named, reports)
+    publish(report, settings, _KIND, named)
+    return report
 
 
-def _convert_share(sources: Sources, output: str, share: Share) -> Report:
+def _convert_shard(sources: Sources, shard: Shard) -> Report:
     report = Report()
     sentences: list[Sentence] = []
-    for file in sources.files[share.files]:
-        for item in share.take(sources.read(file)):
+    for file in sources.files[shard.files]:
+        for item in shard.take(sources.read(file)):
             if isinstance(item, InputError):
                 report.note(REJECTED, item)
             elif isinstance(item, Skipped):
                 report.outcomes[f"skipped: {item.reason}"] += 1
             else:
                 sentences.append(_converted(item, report))
-    name = part_name(share.number)
-    report.parts = [name + suffix for suffix in write_part(storage.join(output, name), sentences)]
+    write_part(shard.stem, sentences)
     return report
 
 

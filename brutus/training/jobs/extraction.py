@@ -8,22 +8,15 @@ import pyarrow.parquet as pq
 from brutus import storage
 from brutus.core.documents import NoParse
 from brutus.core.errors import InputError
+from brutus.core.jobs import Cluster
 from brutus.core.sentences import Sentence
 from brutus.core.settings.training_jobs import ExtractSettings
 from brutus.features.records import feature_table, in_runs
 from brutus.formats.treebank.converted import Part, list_parts, read_part
-from brutus.formats.treebank.job_folder import begin_folder, part_name
 from brutus.model.folder import load_model
 from brutus.parser.inputs import is_parsable
 from brutus.pipeline.parsing import parser_of
-from brutus.training.jobs.shards import (
-    REJECTED,
-    Executor,
-    Report,
-    Share,
-    finish_folder,
-    plan_shares,
-)
+from brutus.training.jobs.shards import REJECTED, Report, Shard, publish, run_shards
 from brutus.training.maxent.parsed_records import (
     ParsedRun,
     parse_held_out,
@@ -31,26 +24,24 @@ from brutus.training.maxent.parsed_records import (
 )
 
 
-def extract_features(settings: ExtractSettings, executor: Executor | None = None) -> Report:
-    executor = executor or Executor()
+def extract_features(settings: ExtractSettings, cluster: Cluster | None = None) -> Report:
     parts = list_parts(settings.input, settings.trees, settings.dependencies)
     files = [part.file for part in parts]
     if settings.parser:
         parser_of(load_model(settings.parser))  # refused before any work
-    begin_folder(settings.output, "feature records", (f.uri for f in files), settings.overwrite)
-    work = partial(_extract_share, parts, storage.normalize(settings.output), settings.parser)
-    reports = executor.map(work, plan_shares(files, executor.cores))
+    work = partial(_extract_shard, parts, settings.parser)
+    report = run_shards(work, files, settings, "feature records", cluster)
     folders = dict.fromkeys(file.uri.split("/")[-2] for file in files)
-    return finish_folder(settings, "feature records", folders, reports)
+    publish(report, settings, "feature records", folders)
+    return report
 
 
-def _extract_share(parts: Sequence[Part], output: str, parser: str | None, share: Share) -> Report:
+def _extract_shard(parts: Sequence[Part], parser: str | None, shard: Shard) -> Report:
     report = Report()
-    sentences = (s for part in parts[share.files] for s in _usable(part, share, report, parser))
+    sentences = (s for part in parts[shard.files] for s in _usable(part, shard, report, parser))
     records = parsed_records(_parsed(sentences, parser)) if parser else feature_table(sentences)
     if records.num_rows:
-        report.parts = [f"{part_name(share.number)}.parquet"]
-        with storage.open_write(storage.join(output, report.parts[0])) as stream:
+        with storage.open_write(f"{shard.stem}.parquet") as stream:
             pq.write_table(records, stream, compression="zstd")
     return report
 
@@ -60,8 +51,8 @@ def _parsed(sentences: Iterator[Sentence], model: str) -> Iterator[ParsedRun]:
         yield from parse_held_out(parser_of(load_model(model)), some, len(some))
 
 
-def _usable(part: Part, share: Share, report: Report, parser: str | None) -> Iterator[Sentence]:
-    for item in share.take(read_part(part)):
+def _usable(part: Part, shard: Shard, report: Report, parser: str | None) -> Iterator[Sentence]:
+    for item in shard.take(read_part(part)):
         if isinstance(item, InputError):
             report.note(REJECTED, item)
         elif isinstance(item, NoParse) or not (parser or item.derivation):

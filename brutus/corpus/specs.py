@@ -1,4 +1,4 @@
-"""The model and settings that a folder was begun with, and keeps to."""
+"""Choosing a run's spec: a folder keeps the model and settings that it was begun with."""
 
 import codecs
 
@@ -6,36 +6,39 @@ import msgspec
 
 from brutus import storage
 from brutus.core.settings.running import RunSettings
-from brutus.corpus.ledger import FolderError, Ledger
+from brutus.corpus.ledger import Ledger
 from brutus.corpus.models import requested_models
-from brutus.corpus.state import Head, ModelCopy, Recipe, Snapshot
+from brutus.corpus.state import Head, ModelCopy, Snapshot, Spec
+from brutus.formats.job_folder import FolderError
 from brutus.model.folder import BUNDLED_NAMES
 
 _ADVICE = "use another --output, or --overwrite to start afresh"
 
 
-def choose_recipe(
+def choose_spec(
     settings: RunSettings, ledger: Ledger, head: Head, snapshot: Snapshot, may_restart: bool
-) -> tuple[Recipe, bool]:
-    """The recipe to go on with, and whether it starts the folder afresh."""
-    stored, used = snapshot.recipe, snapshot.models
+) -> tuple[Spec, bool]:
+    """The spec to go on with, and whether it starts the folder afresh."""
+    stored, used, begun = snapshot.spec, snapshot.models, snapshot.draft and snapshot.draft.spec
     if head.plan:
         plan = ledger.plan(head)
-        stored, used = plan.recipe, set() if plan.afresh else used
+        stored, begun = (stored, plan.spec) if plan.afresh else (plan.spec, begun)
+        if plan.afresh and not snapshot.has_rows:
+            stored, used = plan.spec, set()
     if stored and not (may_restart and settings.overwrite):
         try:
             return _continued(settings, stored, used), False
         except FolderError:
             # After a first try with a mistyped field or an unfit model, there is nothing to lose.
-            has_rows = any(known.counts.documents for known in snapshot.inputs.values())
-            if not may_restart or has_rows or (head.plan and ledger.has_receipts(head)):
+            if not may_restart or snapshot.has_rows or (head.plan and ledger.has_receipts(head)):
                 raise
-    return _recipe(settings, requested_models(settings.model)), True
+    asked = _spec(settings, requested_models(settings.model))
+    return begun if begun and _are_alike(begun, asked) else asked, True
 
 
-def _continued(settings: RunSettings, stored: Recipe, used: set[str]) -> Recipe:
-    """The folder's recipe, if it gives the rows that these settings ask for."""
-    was, now = _flags(stored), _flags(_recipe(settings, ()))
+def _continued(settings: RunSettings, stored: Spec, used: set[str]) -> Spec:
+    """The folder's spec, if it gives the rows that these settings ask for."""
+    was, now = _flags(stored), _flags(_spec(settings, ()))
     if changes := [
         f"--{flag} {was[flag]}, not {now[flag]}" for flag in was if was[flag] != now[flag]
     ]:
@@ -49,11 +52,11 @@ def _continued(settings: RunSettings, stored: Recipe, used: set[str]) -> Recipe:
             f"{settings.output} was labelled with its copy of {names}, and --model "
             f"{settings.model} is another model: leave out --model, {_ADVICE}"
         )
-    return _recipe(settings, same[:1])
+    return _spec(settings, same[:1])
 
 
-def are_alike(one: Recipe, other: Recipe) -> bool:
-    first, second = ([model.fingerprint for model in recipe.models] for recipe in (one, other))
+def _are_alike(one: Spec, other: Spec) -> bool:
+    first, second = ([model.fingerprint for model in spec.models] for spec in (one, other))
     return first == second and _flags(one) == _flags(other)
 
 
@@ -66,17 +69,17 @@ def _copies_of(name: str, copies: tuple[ModelCopy, ...]) -> tuple[ModelCopy, ...
     return tuple(copy for copy in copies if copy.fingerprint == asked.fingerprint)
 
 
-def _recipe(settings: RunSettings, models: tuple[ModelCopy, ...]) -> Recipe:
+def _spec(settings: RunSettings, models: tuple[ModelCopy, ...]) -> Spec:
     views = bool(settings.trees), bool(settings.dependencies)
-    return Recipe(models, settings.format, settings.reading, *views)
+    return Spec(models, settings.format, settings.reading, *views)
 
 
-def _flags(recipe: Recipe) -> dict[str, str]:
-    values = msgspec.structs.asdict(recipe.reading) | {
-        "encoding": codecs.lookup(recipe.reading.encoding).name,
-        "format": recipe.format,
-        "trees": recipe.trees,
-        "dependencies": recipe.dependencies,
+def _flags(spec: Spec) -> dict[str, str]:
+    values = msgspec.structs.asdict(spec.reading) | {
+        "encoding": codecs.lookup(spec.reading.encoding).name,
+        "format": spec.format,
+        "trees": spec.trees,
+        "dependencies": spec.dependencies,
     }
     return {name.replace("_", "-"): _spell(value) for name, value in values.items()}
 
