@@ -28,6 +28,8 @@ _NUMBERED = {
     "0ext": "agent",
     "0ppt": "subject",
     "1gol": "target",
+    "1mnr": "subject",
+    "1pag": "subject",
     "1prd": "result",
     "2gol": "recipient",
     "2ppt": "detail",
@@ -58,12 +60,12 @@ _MODIFIERS = {
     "REC": "each other",
     "TMP": "time",
 }
-# PropBank tags what is said or thought like any other patient.
+# PropBank tags what is said, thought or wanted like any other patient.
 _SAYING_AND_THINKING = frozenset(
     """acknowledge admit agree allege announce argue ask assert assume believe claim comment
     conclude confirm decide declare demand deny estimate expect explain fear hope indicate insist
     know learn mean note predict propose recommend reply report reveal say state suggest tell
-    testify think tweet understand want warn wish write""".split()  # noqa: SIM905
+    testify think try tweet understand want warn wish write""".split()  # noqa: SIM905
 )
 
 

@@ -48,8 +48,8 @@ def predicate_notes(record: Record, proposition: Record) -> str:
 
 def new_names(argument: Record) -> str:
     """The names that an argument stands for, unless its own words spell them all."""
-    names, text = argument["names"] or (), readable(argument["text"])
-    return "" if all(name in text for name in names) else ", ".join(names)
+    names = argument["names"] or ()
+    return "" if all(name in readable(argument["text"]) for name in names) else ", ".join(names)
 
 
 def doubt(argument: Record) -> str:

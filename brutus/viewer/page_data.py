@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
 from typing import Any
 
+import msgspec
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,7 +12,7 @@ import pyarrow.compute as pc
 from brutus.core.records import RECORD
 from brutus.core.sentences import Sentence
 from brutus.formats.output.cells import readable_cells
-from brutus.formats.output.nested import nest, starts, unnest
+from brutus.formats.output.nested import nest, starts, unnest, with_columns, with_fields, with_items
 from brutus.model.role_words import role_word
 from brutus.text.markup import readable
 from brutus.viewer.captions import DOUBTFUL, kept_field, role_family, without_folder
@@ -43,9 +44,15 @@ def page_data(batches: Iterable[Parsed], glosses: Glosses | None, limit: int) ->
         "sentences": {
             "document": document.tolist(),
             "number": records["sentence"].to_pylist(),
-            "text": _separated_words(records).to_pylist(),
+            "text": _json(
+                [
+                    text
+                    for some in pa.table(records).to_batches(_BATCH_ROWS)
+                    for text in _separated_words(some).to_pylist()
+                ]
+            ),
             "status": _encoded(records["status"]),
-            "steps": _joined_codes(steps.indices, records["steps"]).to_pylist(),
+            "steps": _json(_joined_codes(steps.indices, records["steps"]).to_pylist()),
         },
         "steps": steps.dictionary.to_pylist(),
         "events": _events(events, glosses),
@@ -64,18 +71,11 @@ def page_data(batches: Iterable[Parsed], glosses: Glosses | None, limit: int) ->
     return data
 
 
-def _sliced(batches: Iterable[Parsed]) -> Iterator[Parsed]:
-    """A batch can be a whole book."""
-    for records, parses in batches:
-        for first in range(0, max(1, len(records)), _BATCH_ROWS):
-            yield records[first : first + _BATCH_ROWS], parses[first : first + _BATCH_ROWS]
-
-
 def _with_context(batches: Iterable[Parsed]) -> Iterator[pa.RecordBatch]:
     """Records with what a sample would lose: their `document`'s number, `headline` and `steps`."""
     last: tuple[str, int] | None = None
     count, headline = 0, None
-    for records, parses in _sliced(batches):
+    for records, parses in batches:
         documents, headlines = [], []
         keys = zip(records["source"].to_pylist(), records["doc_index"].to_pylist(), strict=True)
         sections = records["section"].to_pylist()
@@ -90,11 +90,21 @@ def _with_context(batches: Iterable[Parsed]) -> Iterator[pa.RecordBatch]:
             for _, parse in zip_longest(documents, parses)
         ]
         yield (
-            records.drop_columns(["mentions", "doc_hash"])
+            _without_unshown(records)
             .append_column("document", pa.array(documents, pa.int64()))
             .append_column("headline", pa.array(headlines, pa.string()))
             .append_column("steps", pa.array(steps, _STEPS))
         )
+
+
+def _without_unshown(records: pa.RecordBatch) -> pa.RecordBatch:
+    """Without the bulkiest of what the page does not use."""
+    propositions, record = unnest(records["propositions"])
+    arguments, proposition = unnest(propositions.field("arguments"))
+    blank = with_fields(arguments, text=pa.nulls(len(arguments), pa.string()))
+    lists = with_items(propositions.field("arguments"), blank, proposition)
+    slim = with_items(records["propositions"], with_fields(propositions, arguments=lists), record)
+    return with_columns(records, propositions=slim).drop_columns(["mentions", "doc_hash"])
 
 
 def _first_records(records: pa.RecordBatch, rows: np.ndarray) -> list[dict[str, Any]]:
@@ -164,10 +174,13 @@ def _arguments(events: Events, glosses: Glosses | None) -> dict[str, Any]:
     # Rounded down, so that the page's filter agrees with --min-confidence.
     percent = np.floor(field("confidence").to_numpy() * 100 + 1e-6).astype(int)
     return {
-        "role": {"values": roles, "codes": np.take(codes, pairs.indices).tolist()},
-        "start": field("token_start").to_numpy().tolist(),
-        "end": field("token_end").to_numpy().tolist(),
-        "percent": percent.tolist(),
+        "role": {
+            "values": roles,
+            "codes": _encoded(pa.array(codes, pa.int32()).take(pairs.indices)),
+        },
+        "start": _encoded(field("token_start")),
+        "end": _encoded(field("token_end")),
+        "percent": _encoded(pa.array(percent)),
     }
 
 
@@ -175,9 +188,17 @@ def _columns(table: pa.Table) -> dict[str, Any]:
     return {name: _encoded(table[name].combine_chunks()) for name in table.column_names}
 
 
-def _encoded(column: pa.Array) -> list[int] | dict[str, list[Any]]:
+def _encoded(column: pa.Array) -> msgspec.Raw | dict[str, msgspec.Raw]:
     """Numbers as they are, with -1 for null; strings as `codes` into their distinct `values`."""
     if not pa.types.is_string(column.type):
-        return list(column.cast(pa.int64()).fill_null(-1).to_numpy().tolist())
+        return _json(column.cast(pa.int64()).fill_null(-1).to_numpy().tolist())
     encoded = column.fill_null("").dictionary_encode()
-    return {"values": encoded.dictionary.to_pylist(), "codes": encoded.indices.to_numpy().tolist()}
+    return {
+        "values": _json(encoded.dictionary.to_pylist()),
+        "codes": _json(encoded.indices.to_numpy().tolist()),
+    }
+
+
+def _json(values: list[Any]) -> msgspec.Raw:
+    """Each column is encoded at once, as it takes ten times the memory as Python objects."""
+    return msgspec.Raw(msgspec.json.encode(values))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import BinaryIO
 
 from brutus.formats.output.segments import Record
@@ -27,27 +28,26 @@ _UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 
 def format_record(record: Record, colour: bool = False, glosses: Glosses | None = None) -> str:
     """The sentence, then each predicate with a line per argument."""
-
-    def line(label: str, role: str, roleset: str, text: str, *asides: str) -> str:
-        cells = [_paint(label, role_family(role), colour), _styled(text, None, colour)]
-        asides += (gloss(glosses, roleset, role),)
-        cells += [_styled(f"· {aside}", "faint", colour) for aside in asides if aside]
-        return " ".join(filter(None, cells))
-
-    lines = [_styled(readable(record["text"]), "strong", colour)]
+    lines = [_paint(_printable(readable(record["text"])), "strong", colour)]
     if notice := _NOTICES.get(record["status"]):
         lines.append("  " + _paint(f"({notice})", "faint", colour))
     for proposition in record["propositions"]:
-        roleset, notes = proposition["roleset"], predicate_notes(record, proposition)
-        label = roleset
+        roleset = label = proposition["roleset"]
         if proposition["kind"] in ("noun", "adjective"):
             label += f" [{proposition['kind']} {proposition['lemma']}]"
-        lines.append("  " + line(_styled(label, None, False), "V", roleset, notes and f"({notes})"))
+        line = "  " + _paint(_printable(label), "v", colour)
+        if notes := predicate_notes(record, proposition):
+            line += f" ({_printable(notes)})"
+        lines.append(line + _aside(gloss(glosses, roleset, "V"), colour))
         for argument in proposition["arguments"]:
-            role, names = argument["role"], new_names(argument)
-            label = role_word(roleset, role) + f" ({role})" * ("ARGM" not in role)
-            text = readable(argument["text"]) + (names and f" = {names}")
-            lines.append("    " + line(f"{label:<16}", role, roleset, text, doubt(argument)))
+            role, text = argument["role"], readable(argument["text"])
+            if names := new_names(argument):
+                text += f" = {names}"
+            line = f"    {_role_label(roleset, role, colour)} {_printable(text)}"
+            for aside in (doubt(argument), glosses and gloss(glosses, roleset, role)):
+                if aside:
+                    line += _aside(aside, colour)
+            lines.append(line)
     return "\n".join(lines)
 
 
@@ -59,13 +59,24 @@ def write_text(
         unnamed = (record["doc_id"] or "").startswith("-#")  # text from standard input
         if record["sentence"] == 0 and not unnamed:
             parts = [record["doc_id"], record["date"], kept_field(record["meta"], "title")]
-            before += _styled(f"# {' · '.join(filter(None, parts))}", "faint", colour) + "\n"
+            before += (
+                _paint(f"# {_printable(' · '.join(filter(None, parts)))}", "faint", colour) + "\n"
+            )
         stream.write(f"{before}{format_record(record, colour, glosses)}\n".encode())
 
 
-def _styled(text: str, style: str | None, colour: bool) -> str:
-    printable = _UNPRINTABLE.sub(" ", text)
-    return _paint(printable, style, colour) if style else printable
+@lru_cache(1 << 16)
+def _role_label(roleset: str, role: str, colour: bool) -> str:
+    label = role_word(roleset, role) + f" ({role})" * ("ARGM" not in role)
+    return _paint(f"{label:<16}", role_family(role), colour)
+
+
+def _aside(text: str, colour: bool) -> str:
+    return text and " " + _paint(f"· {_printable(text)}", "faint", colour)
+
+
+def _printable(text: str) -> str:
+    return text if text.isprintable() else _UNPRINTABLE.sub(" ", text)
 
 
 def _paint(text: str, style: str, colour: bool) -> str:
