@@ -14,13 +14,13 @@ import brutus
 from brutus.cli.main import main
 from brutus.core.propositions import Argument, Proposition
 from brutus.core.settings.loading import load_settings
-from brutus.core.settings.parsing import NewsSettings
+from brutus.core.settings.parsing import RecipeSettings
 from brutus.formats.parses.auto import write_auto
 from brutus.formats.parses.conll import format_conllu
 from brutus.formats.propbank.gold_conll import format_gold_conll
 from brutus.model.folder import load_model
-from brutus.training.recipes.news import Recipe
 from brutus.training.recipes.open_corpora import OpenCorpora
+from brutus.training.recipes.recipe import Recipe
 from brutus.training.recipes.teacher import read_examples
 from tests.labels import annotated_by
 
@@ -112,6 +112,7 @@ def built(tiny_bert, toy_treebank, tmp_path_factory):
         "teacher": network | {"frozen_layers": 0, "piece_layers": 1, "epochs": 10},
         "student": network
         | {"layers": 1, "width": 32, "heads": 2, "feed_forward": 32, "epochs": 3},
+        "ccg_parser": network | {"epochs": 6},
         "shards": 2,
         "pruning_steps": 1,
         "final_epochs": 1,
@@ -123,8 +124,8 @@ def built(tiny_bert, toy_treebank, tmp_path_factory):
 
 
 def stages(folder, **changes):
-    settings = load_settings(NewsSettings, str(folder / "quick.yaml"), changes)
-    return Recipe(OpenCorpora(folder / "data", folder / "work"), settings).stages
+    settings = load_settings(RecipeSettings, str(folder / "quick.yaml"), changes)
+    return Recipe(OpenCorpora(folder / "data", folder / "work"), settings).news
 
 
 def roles_of(model, text):

@@ -12,6 +12,7 @@ Share = Annotated[float, Meta(ge=0, lt=1)]
 Size = Annotated[int, Meta(ge=0)]
 
 
+_MINILM = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 # What may differ between two runs that train one network.
 RUN_SETTINGS = (
     "epochs",
@@ -25,7 +26,7 @@ RUN_SETTINGS = (
 
 
 class NetworkSettings(Settings, frozen=True):
-    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"  # a BERT or RoBERTa, by name or folder
+    encoder: str = _MINILM  # a BERT or RoBERTa: its folder, or its name and perhaps `@REVISION`
     layers: Count | None = None  # keep only the encoder's first layers
     epochs: Positive = 10
     batch_words: Count = 600
@@ -98,7 +99,6 @@ class Passes(Settings, frozen=True):
 class StudentSettings(NetworkSettings, frozen=True):
     """The shape is what pruning leaves of the pretrained encoder's."""
 
-    encoder: str = "sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
     layers: Count = 6
     width: Count = 256
     heads: Count = 6
@@ -114,8 +114,8 @@ class StudentSettings(NetworkSettings, frozen=True):
     dropout: Share = 0.0
 
 
-class NewsSettings(Settings, frozen=True):
-    """The stages of the `news` model, sized for two cores."""
+class RecipeSettings(Settings, frozen=True):
+    """The stages that build the bundled models, sized for two cores."""
 
     passes: Passes = Passes()
     teacher: TeacherSettings = TeacherSettings()
@@ -124,4 +124,8 @@ class NewsSettings(Settings, frozen=True):
     pruning_steps: Count = 4
     pruning_epochs: Positive = 0.3  # before each step
     final_epochs: Positive = 2
-    fitting: FitSettings = FitSettings()
+    # Under the span ranker, the other two groups together add only 0.13 F1.
+    fitting: FitSettings = FitSettings(
+        features=("ccg", "parg", "mapping", "cfg", "dependencies", "frames")
+    )
+    ccg_parser: ParserSettings = ParserSettings(epochs=5)  # whose mistakes `ccg` learns from

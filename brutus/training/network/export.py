@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
+import onnx
 import torch
 from torch import Tensor, nn
 
@@ -15,6 +16,7 @@ from brutus.parser.folder import ENCODER, GRAMMAR, HEADS, ROLES, TOKENIZER, VOCA
 from brutus.parser.inputs import MAX_WORDS, PieceReader
 from brutus.training.network.checkpoints import load_network
 from brutus.training.network.encoder import WordEncoder
+from brutus.training.network.fusion import fuse
 from brutus.training.network.graphs import quantize_by_input, quantize_by_samples, trace
 from brutus.training.network.network import Network, RoleTagger, WordScores
 from brutus.training.network.pretrained import tokenizer_file
@@ -68,6 +70,7 @@ def export_parser(
         spread = treebank[:: max(1, len(treebank) // _SAMPLES)]
         samples = [{"spellings": reader.spellings([s.words[:MAX_WORDS]])} for s in spread]
         quantize_by_samples(graph, samples, folder / ENCODER)
+        onnx.save(fuse(onnx.load(folder / ENCODER), WordScores._fields), folder / ENCODER)
     else:
         example = torch.tensor(reader.rows(_EXAMPLE))
         graph = trace(scorer, {"rows": (example, [1])}, WordScores._fields)

@@ -55,6 +55,6 @@ def _spans(gold: np.ndarray, logits: torch.Tensor) -> Iterator[set[tuple[int, in
         for word, tag in enumerate(tags.tolist()):
             if tag > 0:
                 label, inside = divmod(tag - 1, 2)
-                goes_on = inside and spans and spans[-1][::2] == (label, word)
-                spans.append((label, spans.pop()[1] if goes_on else word, word + 1))
+                goes_on = inside and spans and spans[-1][2] == word
+                spans.append((*(spans.pop()[:2] if goes_on else (label, word)), word + 1))
         yield set(spans)

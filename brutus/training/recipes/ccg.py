@@ -1,19 +1,21 @@
-"""The fit of the bundled `ccg` model."""
+"""The stage that fits the bundled `ccg` model."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import pyarrow as pa
 
 from brutus.core.sentences import Sentence
 from brutus.core.settings.fitting import FitSettings
 from brutus.features.records import feature_table, read_examples
-from brutus.formats.propbank.frames import Roleset
-from brutus.model.model import Model
+from brutus.model.folder import save_model
 from brutus.parser.parser import Parser
 from brutus.training.maxent.fitting import calibrate, fit_model
 from brutus.training.maxent.parsed_records import parse_held_out
 from brutus.training.maxent.parser_model import split_fold
+from brutus.training.recipes.open_corpora import FRAMES, OpenCorpora
+from brutus.training.recipes.stages import Stage
 
 # The cuts keep the folder under 15 MB.
 CCG_SETTINGS = FitSettings(
@@ -25,20 +27,24 @@ CCG_SETTINGS = FitSettings(
 _CALIBRATING = 5  # one in so many of the sentences that the parser has not seen
 
 
-def fit_ccg_model(
-    converted: Sequence[Sentence],
-    unseen: Sequence[Sentence],
-    parser: Parser,
-    frames: Iterable[Roleset],
-) -> Model:
-    """`unseen` are new to the parser, and are learnt with its derivations as well as their own.
+def ccg_stage(corpora: OpenCorpora, parsing: Stage) -> Stage:
+    """The model learns converted derivations, and a parser's of sentences that were new to it.
 
-    The model mostly labels a parser's output, so its confidence is calibrated on that.
+    It mostly labels a parser's output, so its confidence is calibrated on that.
     """
-    learnt, calibrating = split_fold(unseen, 0, _CALIBRATING)
-    records = _records([*converted, *learnt, *_parsed(parser, learnt)])
-    model = fit_model(records, CCG_SETTINGS, frames=frames)
-    return calibrate(model, read_examples(_records(_parsed(parser, calibrating))))
+
+    def fit(folder: Path) -> None:
+        parser = Parser(parsing.folder() / "parser")
+        seen, unseen = corpora.halves()
+        unseen, calibrating = split_fold(unseen, 0, _CALIBRATING)
+        wordless = corpora.sentences("wordless", auxiliaries=True)
+        records = _records([*seen, *unseen, *wordless, *_parsed(parser, unseen)])
+        model = fit_model(records, CCG_SETTINGS, frames=corpora.frames())
+        model = calibrate(model, read_examples(_records(_parsed(parser, calibrating))))
+        save_model(model, folder / "model")
+
+    inputs = {"fitting": CCG_SETTINGS, **corpora.hashes(FRAMES)}
+    return Stage(corpora.work, "ccg", fit, inputs, [parsing, corpora.treebank("wordless")])
 
 
 def _parsed(parser: Parser, sentences: Sequence[Sentence]) -> list[Sentence]:

@@ -13,8 +13,8 @@ _TREEBANKS = (
 )
 CCG_DATA = (
     *_TREEBANKS,
-    "Model-labelled: the derivations that the `news` model's student gives for sentences of the "
-    "first two corpora",
+    "Model-labelled: derivations of sentences of the first two corpora, by a small parser that "
+    "was fine-tuned from all-MiniLM-L6-v2 (Apache 2.0) and is not included",
 )
 NEWS_DATA = (
     *_TREEBANKS,

@@ -16,13 +16,12 @@ from brutus.core.settings.reading import ReadSettings
 from brutus.formats.documents.sources import read_uri
 from brutus.parser.inputs import is_parsable
 from brutus.text.splitting import split_document
-from brutus.training.maxent.parser_model import split_fold
 from brutus.training.network.checkpoints import load_network
 from brutus.training.network.data.examples import Example
 from brutus.training.network.data.soft_targets import write_shard
 from brutus.training.network.distillation import label_text
 from brutus.training.recipes.held_out import HeldOut
-from brutus.training.recipes.open_corpora import OpenCorpora
+from brutus.training.recipes.open_corpora import OpenCorpora, in_halves
 from brutus.training.recipes.stages import Stage
 from brutus.training.recipes.teacher import NETWORK, SCORED, read_examples
 
@@ -100,8 +99,7 @@ def labels_stage(text: Stage, teacher: Stage, batch_words: int) -> Stage:
 
 def gold_halves(examples: Stage) -> tuple[list[Example], list[Example]]:
     """The treebanks' examples that the student learns at once, and those that it learns last."""
-    first, last = split_fold(read_examples(examples, "ewt"), 1, 2)
-    return first, last + read_examples(examples, "masc")
+    return in_halves(read_examples(examples, "ewt"), read_examples(examples, "masc"))
 
 
 def _read_shard(path: Path) -> list[list[str]]:

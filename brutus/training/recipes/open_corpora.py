@@ -4,13 +4,17 @@ import logging
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from brutus.core.errors import InputError
 from brutus.core.sentences import Sentence
 from brutus.core.settings.training_jobs import ConvertSettings
+from brutus.formats.propbank.frames import Roleset, read_all_frames
 from brutus.formats.propbank.gold_conll import format_gold_conll
 from brutus.formats.treebank.converted import read_treebank
+from brutus.parser.inputs import is_parsable
 from brutus.training.jobs.conversion import convert_treebank
+from brutus.training.maxent.parser_model import split_fold
 from brutus.training.recipes.newswire import newswire_sentences
 from brutus.training.recipes.stages import Stage, content_hash
 
@@ -27,7 +31,14 @@ _TREEBANKS = {
     "wordless": {"input": "wordless"},
 }
 
+Item = TypeVar("Item")
+
 log = logging.getLogger(__name__)
+
+
+def in_halves(ewt: list[Item], masc: list[Item]) -> tuple[list[Item], list[Item]]:
+    first, last = split_fold(ewt, 1, 2)
+    return first, last + masc
 
 
 @dataclass(frozen=True)
@@ -62,6 +73,14 @@ class OpenCorpora:
     def sentences(self, name: str, auxiliaries: bool = False) -> list[Sentence]:
         folder = self.treebank(name).folder() / "treebank"
         return list(read_treebank(str(folder), auxiliaries=auxiliaries))
+
+    def halves(self) -> tuple[list[Sentence], list[Sentence]]:
+        """Half of EWT's training split; and the rest with MASC, to be parsed as unseen text."""
+        ewt, masc = (self.sentences(name, auxiliaries=True) for name in ("ewt-train", "masc"))
+        return in_halves([sentence for sentence in ewt if is_parsable(sentence.words)], masc)
+
+    def frames(self, examples: bool = False) -> list[Roleset]:
+        return list(read_all_frames(str(self.path(FRAMES)), examples))
 
     def _build_newswire(self, folder: Path) -> None:
         sentences = newswire_sentences(self.path(_WSJ), self.path(_PENN_SAMPLE))

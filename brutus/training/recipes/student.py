@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from msgspec.structs import replace
 
-from brutus.core.settings.parsing import RUN_SETTINGS, NewsSettings, StudentSettings
+from brutus.core.settings.parsing import RUN_SETTINGS, RecipeSettings, StudentSettings
 from brutus.training.network.checkpoints import (
     describe,
     load_network,
@@ -47,7 +47,7 @@ _FINAL_RATE = 0.4  # of the student's learning rates
 
 
 def student_stages(
-    examples: Stage, teacher: Stage, labels: Stage, settings: NewsSettings
+    examples: Stage, teacher: Stage, labels: Stage, settings: RecipeSettings
 ) -> tuple[Stage, Stage, Stage]:
     """`pruned`, `student` and `final`. Only the last sees the last half of the treebanks."""
     student = settings.student

@@ -14,7 +14,6 @@ from brutus.core.errors import InputError
 from brutus.core.propositions import AUXILIARY_ROLESETS
 from brutus.core.settings.parsing import NetworkSettings, Passes, TeacherSettings
 from brutus.formats.files import read_lines
-from brutus.formats.propbank.frames import read_all_frames
 from brutus.formats.propbank.gold_conll import read_gold_conll, without_auxiliaries
 from brutus.parser.inputs import is_parsable
 from brutus.parser.vocabulary import Vocabulary
@@ -141,7 +140,7 @@ def training_report(examples: Stage, folder: Path) -> dict[str, object]:
 
 
 def _write_examples(corpora: OpenCorpora, copies: dict[str, int], folder: Path) -> None:
-    frames = list(read_all_frames(str(corpora.path(FRAMES))))
+    frames = corpora.frames(examples=True)
     ewt, masc = (corpora.sentences(name, auxiliaries=True) for name in ("ewt-train", "masc"))
     # Only EWT marks all its nouns and adjectives.
     every_kind = partial(example_of, complete=tuple(PREDICATE_HEADS))
