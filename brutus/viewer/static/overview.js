@@ -109,18 +109,22 @@ function triplesPanel({ triples, withUnnamed, isWhole, linkTo }, periods) {
     { id: "more", href: address({ rows: shown + MORE_TRIPLES }) },
     "Show more",
   );
-  const when = periods ? `, with a dot for each ${periods.unit} that has any` : "";
+  const pairs = new Set(triples.flatMap(({ rows }) => rows));
+  const basis = `${counted(total([...pairs]), "event")} with both parties${withUnnamed ? "" : " named"}`;
+  const when = periods ? `, by ${periods.unit}` : "";
   return panel(
     "triples",
     "Who did what to whom",
-    `The commonest of ${number(triples.length)}${when}.${scope(isWhole)}`,
+    `From ${basis}${when}.${scope(isWhole)}`,
     triples.length
       ? element(
           "ol",
           {},
           triples.slice(0, shown).map((triple) => tripleRow(triple, periods, linkTo)),
         )
-      : nothing("None of these events has both an agent and someone affected."),
+      : nothing(
+          `None of these events has both an agent and someone affected${withUnnamed ? "" : " by name"}.`,
+        ),
     triples.length && periods && axis(periods, 4),
     element(
       "div",
@@ -184,8 +188,9 @@ function predicatesPanel(rows, isWhole) {
     );
   });
   const aside = telling.length < counts.size ? ", after be, have and do" : "";
-  const caption = `The commonest of ${number(counts.size)}${aside}.${scope(isWhole)}`;
-  return panel("kinds", "Kinds of event", caption, element("ol", {}, items));
+  const caption =
+    commonest.length < counts.size ? `The commonest of ${number(counts.size)}${aside}.` : "";
+  return panel("kinds", "Kinds of event", caption + scope(isWhole), element("ol", {}, items));
 }
 
 // Named parties, unless others are asked for or there is no pair of names.

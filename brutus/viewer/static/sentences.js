@@ -210,7 +210,7 @@ function sentenceCard(sentence, index, { matching, patterns }) {
 }
 
 function documentHeading({ id, title, date, url }) {
-  const name = title || id;
+  const name = title || id.replace(/^-#/, "Standard input #");
   const link = url
     ? element("a", { href: url, target: "_blank", rel: "noreferrer" }, name)
     : span("", name);
