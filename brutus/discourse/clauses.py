@@ -23,7 +23,6 @@ class Clauses:
         self.word, self.lemma, self.tag = tokens.lower, tokens.lemma, tokens.tag
         self.relation = tokens.relation
         self.token = np.arange(len(self.head), dtype=np.int32)
-        self._goes_on = np.append(False, np.diff(tokens.sentence) == 0)  # from the token before
 
     def child(self, wanted: Flags) -> Ints:
         """Each token's first dependent among those wanted."""
@@ -43,11 +42,21 @@ class Clauses:
         return self.view.tokens.following(self.word.isin(words))
 
     def after(self, words: Collection[str]) -> Flags:
-        return np.append(False, self.word.isin(words)[:-1]) & self._goes_on
+        return self.view.tokens.preceding(self.word.isin(words))
 
     @cached_property
     def is_auxiliary(self) -> Flags:
-        return self.relation.isin(_AUXILIARIES) & (self.head >= 0) & ~self.word.equals("to")
+        is_listed = self.relation.isin(_AUXILIARIES) & (self.head >= 0)
+        return is_listed & ~self.word.equals("to") & ~self.is_outer_copula
+
+    @cached_property
+    def is_outer_copula(self) -> Flags:
+        """The first verb of "the trouble is that it won't", which hangs from the inner clause."""
+        conjunction = self.child(self.relation.equals("mark") & ~self.word.equals("to"))
+        is_outer = self.relation.equals("nsubj:outer")
+        inner_subject = self.child(self.relation.isin(_SUBJECTS) & ~is_outer)
+        inner = np.maximum(conjunction, where(self.has(is_outer), inner_subject))
+        return self.relation.equals("cop") & (inner[self.head] > self.token) & (self.head >= 0)
 
     @cached_property
     def of_predicate(self) -> Ints:

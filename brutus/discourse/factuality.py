@@ -113,7 +113,9 @@ def _own_cues(clauses: Clauses, links: Links, neither: Ints) -> Iterator[tuple[I
     will = holds(word.isin(_WILL), modal) | (would & is_reported)
     cannot = (negation >= 0) & (would | holds(word.isin(_CAN), modal))
     is_polite = is_own & would & clauses.lemma.isin(_POLITE)
-    yield where(~will & ~cannot & ~is_polite, modal), Implication.HEDGED
+    is_past_time = clauses.is_past & (clauses.child_in({"when", "whenever"}) >= 0)
+    is_habit = would & clauses.has(is_past_time & clauses.relation.equals("advcl")) & ~will
+    yield where(~will & ~cannot & ~is_polite & ~is_habit, modal), Implication.HEDGED
     hedge = clauses.child(word.isin(_HEDGES) & clauses.relation.equals("advmod"))
     yield clauses.shared(hedge, clauses.shares_subject), Implication.OPEN
     prospect = _prospect(clauses)
@@ -144,6 +146,7 @@ def _role(clauses: Clauses, role: str) -> Ints:
 def _negation(clauses: Clauses) -> Ints:
     word, relation = clauses.word, clauses.relation
     is_negation = word.isin(_NEGATIONS) & ~clauses.before({"only", "just", "merely", "least"})
+    is_negation &= ~clauses.view.tokens.preceding(clauses.is_outer_copula)
     is_negation |= word.equals("longer") & clauses.after({"no"})
     # "Nearly died" did not happen, but "nearly doubled" did, near enough.
     is_near_miss = word.isin({"almost", "nearly"}) & (clauses.head == clauses.token + 1)
@@ -193,7 +196,7 @@ def _negative_noun(clauses: Clauses) -> Ints:
     word, relation = clauses.word, clauses.relation
     is_no = word.equals("no") & ~clauses.before(_NOT_AFTER_NO)
     is_of_subject = relation.isin({"nsubj", "nsubj:pass"})[clauses.head]
-    is_no |= word.equals("not") & clauses.before({"a", "one"}) & is_of_subject
+    is_no |= word.equals("not") & clauses.before({"a", "one", "even"}) & is_of_subject
     determiner = clauses.child(is_no & relation.isin({"det", "advmod"}))
     is_nobody = word.isin(_NOBODY) & ~clauses.before({"but", "other", "less", "more", "short"})
     return first_of(determiner, where(is_nobody, clauses.token))

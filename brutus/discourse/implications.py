@@ -52,6 +52,10 @@ _FORMS = ("clause", "infinitive", "purpose", "gerund", "noun")
 CONDITIONS = frozenset({"if", "unless", "provided", "providing", "assuming", "lest"})
 _TIMES = frozenset({"when", "once", "after", "before", "until", "till", "while", "as", "whenever"})
 _BACKGROUND = frozenset({"after", "since", "despite", "besides", "upon"})
+_RANKS = word_set(
+    """first second third fourth fifth last only latest recent earliest oldest youngest largest
+    biggest strongest deadliest worst"""
+)
 _HAPPENINGS = word_set("occur happen begin start come")
 _ATTEMPTS = word_set("try attempt effort bid seek campaign fight push plot struggle move lobby sue")
 FAILING = word_set(
@@ -94,7 +98,8 @@ def links_of(clauses: Clauses) -> Links:
     links.mark(where(~clauses.is_noun, clauses.marker(CONDITIONS | {"whether"})), Implication.OPEN)
     # Conjuncts have one governor, unless their forms show that the parser has mismatched them.
     first = clauses.first_conjunct
-    is_finite = clauses.is_finite
+    is_mistagged = clauses.tag.equals("VBP") & clauses.shares_subject & clauses.has_to[first]
+    is_finite = clauses.is_finite & ~is_mistagged
     is_stray = (is_finite != is_finite[first]) & (is_finite | clauses.has_to)
     model = np.where(is_stray, clauses.token, first)
     return Links(*(column[model] for column in links))
@@ -146,7 +151,7 @@ def _infinitives(clauses: Clauses, links: Links, listed: Ints, of_purpose: Ints)
     links.set(rows & is_adverbial & holds(clauses.after({"only"}), to), Implication.SAME)
 
     is_relative = rows & relation.equals("acl") & (listed < 0)
-    is_ranked = clauses.has(word.isin({"first", "second", "third", "last", "only", "latest"}))
+    is_ranked = clauses.has(word.isin(_RANKS))
     is_headline = clauses.view.sentences.section.equals("headline")[clauses.view.tokens.sentence]
     is_headline |= (clauses.is_noun & (head < 0))[head]
     is_passive = clauses.has(relation.equals("aux:pass"))
@@ -178,7 +183,7 @@ def _gerunds(clauses: Clauses, links: Links, listed: Ints) -> None:
     rows = clauses.is_gerund & ~relation.isin({"conj", "root", "amod", "compound"})
     has_marker = clauses.has(clauses.is_marker)
     is_adverbial = relation.equals("advcl")
-    is_participle = is_adverbial & clauses.verb_is({"VBN"})
+    is_participle = is_adverbial & clauses.verb_is({"VBN"}) & ~word.isin({"given", "compared"})
     is_subject = relation.isin({"csubj", "nsubj"})
     links.set((rows & (is_adverbial | is_subject)) | is_participle, Implication.ACCOMPANYING)
     links.set(rows & has_marker & relation.equals("acl"), Implication.ACCOMPANYING)
@@ -192,7 +197,8 @@ def _gerunds(clauses: Clauses, links: Links, listed: Ints) -> None:
     links.mark(where(~clauses.is_finite, clauses.marker({"without"})), Implication.OPPOSITE)
     is_instead = word.isin({"instead", "rather", "short", "far"})
     is_instead &= clauses.before({"of", "than", "from"})
-    instead = where(holds(is_instead, clauses.verb - 2), clauses.verb - 2)
+    preceding = clauses.view.tokens.preceding
+    instead = where(preceding(preceding(is_instead))[clauses.verb], clauses.verb - 2)
     links.mark(where(clauses.is_gerund | clauses.is_infinitive, instead), Implication.EXCLUDED)
 
 

@@ -10,7 +10,6 @@ import numpy as np
 from brutus.core.arrays import Ints
 from brutus.core.documents import Section
 from brutus.core.settings.reading import MAX_SENTENCE_WORDS
-from brutus.core.trees import Span
 from brutus.text.edits import Edited
 from brutus.text.hyphens import broken_words
 from brutus.text.layout import blocks
@@ -177,21 +176,3 @@ def _with_abbreviations(split: Split, stops: list[int]) -> Split:
         list(compress(split.forms, kept.tobytes())),
         split.section,
     )
-
-
-class Stretch(NamedTuple):
-    section: str
-    words: list[Span]
-
-
-def split_text(
-    text: str, sections: Sequence[Section] = (), presplit: bool = False
-) -> Iterator[Stretch]:
-    for split in split_document(text, sections, presplit):
-        spans = list(zip(split.start.tolist(), split.end.tolist(), strict=True))
-        for name, (first, last) in zip(split.section, pairwise(split.first_word), strict=True):
-            yield Stretch(name, spans[first:last])
-
-
-def as_one_sentence(text: str) -> Stretch:
-    return next(split_text(text, presplit=True))

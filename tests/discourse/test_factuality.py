@@ -7,6 +7,8 @@ and its factuality, and then its cue if it has one.
 import numpy as np
 import pyarrow as pa
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import brutus
 from brutus.core.documents import Document
@@ -42,6 +44,7 @@ def annotated(parse):
         pa.array(text.split()),
     )
     (result,) = annotate(batch(sentence), syntax, [Document("", 0, "a1", text)]).to_pylist()
+    assert all(0 <= (each["cue"] or 0) < len(words) for each in result["propositions"])
     found = [
         [each["factuality"], *([] if each["cue"] is None else [words[each["cue"]][0]])]
         for each in result["propositions"]
@@ -83,6 +86,10 @@ def annotated(parse):
         begin/VB/2/xcomp/begin.01/denied/refused paying/VBG/4/xcomp/pay.01/denied/refused""",
         """He/PRP/3/nsubj may/MD/3/aux regret/VB/0/root/regret.01/uncertain/may
         selling/VBG/3/xcomp/sell.01/asserted""",
+        """Trouble/NN/7/nsubj:outer is/VBZ/7/cop/be.01/asserted that/IN/7/mark he/PRP/7/nsubj
+        did/VBD/7/aux not/RB/7/advmod pay/VB/0/root/pay.01/denied/not""",
+        "Not/RB/3/advmod even/RB/3/advmod he/PRP/4/nsubj knows/VBZ/0/root/know.01/denied/Not",
+        "the/DT/3/det recent/JJ/3/amod storm/NN/0/root to/TO/5/mark hit/VB/3/acl/hit.01/asserted",
         "He/PRP/4/nsubj is/VBZ/4/cop/be.01/denied/not not/RB/4/advmod ill/JJ/0/root",
     ],
     ids=lambda parse: " ".join(word.split("/")[0] for word in parse.split()),
@@ -90,6 +97,26 @@ def annotated(parse):
 def test_factuality_and_its_cue(parse):
     found, expected = annotated(parse)
     assert found == expected
+
+
+FORMS = "not no nor neither to if ? would failed refused tomorrow yet instead of without pay"
+TAGS = "VB VBD VBG VBN VBZ MD NN JJ"
+RELATIONS = "nsubj obj xcomp ccomp advcl acl conj aux cop mark det advmod amod obl"
+WORD = st.tuples(*(st.sampled_from(each.split()) for each in (FORMS, TAGS, RELATIONS)))
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(WORD, min_size=1, max_size=7), st.randoms(use_true_random=False))
+def test_any_tree_gives_a_cue_just_where_it_is_not_asserted(words, random):
+    order = random.sample(range(1, len(words) + 1), len(words))
+    heads = {word: random.choice([0, *order[:place]]) for place, word in enumerate(order)}
+    found, _ = annotated(
+        " ".join(
+            f"{form}/{tag}/{heads[number]}/{relation}/pay.01/any"
+            for number, (form, tag, relation) in enumerate(words, 1)
+        )
+    )
+    assert all(len(each) == 1 + (each[0] != "asserted") for each in found)
 
 
 @pytest.mark.parametrize(
