@@ -8,13 +8,14 @@ import io
 import json
 import lzma
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from brutus.formats.compression import zstd
-from brutus.text.splitting import split_text
+from brutus.text.splitting import split_document
 
 ONE_SENTENCE = "Crews shut the roads after the river rose on Monday."
 COMPRESSORS = {"gz": gzip.compress, "bz2": bz2.compress, "xz": lzma.compress, "zst": zstd.compress}
@@ -25,7 +26,7 @@ def articles(folder: Path, words: int) -> Iterator[str]:
     seen = set()
     for story in _stories(folder):
         fresh = []
-        for _, spans in split_text(story):
+        for spans in _sentences(story):
             sentence = story[spans[0][0] : spans[-1][1]]
             if sentence not in seen:
                 seen.add(sentence)
@@ -34,6 +35,12 @@ def articles(folder: Path, words: int) -> Iterator[str]:
         yield "\n\n".join(fresh)
         if words <= 0:
             return
+
+
+def _sentences(text: str) -> Iterator[list[tuple[int, int]]]:
+    for split in split_document(text):
+        spans = list(zip(split.start.tolist(), split.end.tolist(), strict=True))
+        yield from (spans[first:last] for first, last in pairwise(split.first_word))
 
 
 def _stories(abc: Path) -> Iterator[str]:
@@ -47,7 +54,7 @@ def _stories(abc: Path) -> Iterator[str]:
 def write_inputs(texts: list[str], folder: Path) -> None:
     (folder / "one.txt").write_text(ONE_SENTENCE)
     _write_jsonl(folder / "news.jsonl", ({"text": text} for text in texts))
-    sentences = [[text[a:b] for a, b in spans] for text in texts for _, spans in split_text(text)]
+    sentences = [[text[a:b] for a, b in spans] for text in texts for spans in _sentences(text)]
     short = [words for words in sentences if 18 <= len(words) <= 22 and words[-1] == "."][:1000]
     fives = zip(*[iter(short)] * 5, strict=False)
     joined = ([word for words in five for word in (*words[:-1], "and")] for five in fives)

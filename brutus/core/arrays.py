@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, TypeVar, cast
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
@@ -21,6 +20,8 @@ def kernel(function: Function) -> Function:
 
     Numba keeps it beside the source or, where that is read-only, in the user's cache folder.
     """
+    import numba  # slow, and some commands need only the types
+
     compiled = numba.njit(nogil=True, error_model="numpy")(function)
     with suppress(RuntimeError):  # neither is writable, so each process compiles for itself
         compiled.enable_caching()

@@ -22,6 +22,7 @@ _KINDS = {
     **{"``": "opening", "-LRB-": "opening", "''": "closing", "-RRB-": "closing"},
     **{"IN": "preposition", "TO": "preposition", "RP": "particle", "CC": "conjunction"},
 }
+_DIGIT = re.compile(r"\d")
 _WORD_CLASSES = re.compile(
     r"(?P<day>(mon|tues|wednes|thurs|fri|satur|sun|to|yester)days?|tomorrow|tonight|overnight)"
     r"|(?P<month>(jan|feb|aug|sept?|oct|nov|dec)\.?|(jan|febr)uary|march|april|may|june|july"
@@ -71,9 +72,7 @@ def word_attributes(word: str, tag: str) -> WordAttributes:
         word_class = f"<{match.lastgroup}>"
     else:
         word_class = word and ("<name>" if tag.startswith("NNP") else f"-{plain[-3:]}")
-    return WordAttributes(
-        re.sub(r"\d", "0", plain), tag, tag[:2], word_class, _KINDS.get(tag, "word")
-    )
+    return WordAttributes(_DIGIT.sub("0", plain), tag, tag[:2], word_class, _KINDS.get(tag, "word"))
 
 
 def category_attributes(text: str) -> CategoryAttributes:

@@ -22,7 +22,7 @@ def encoder_features(batch: Batch, tags: RoleTags, candidates: Candidates) -> di
     verb, word, start, end = candidates
     inside = tags.fills(Spans(verb, word, word + 1))
     phrases = Spans(verb, start, without_closing_comma(batch, start, end))
-    opens, holds, closes = tags.support(phrases, np.zeros_like(verb))
+    opens, holds, closes = tags.support(phrases)
     whole = opens * holds * closes
     roles = _strength(inside[:, tags.columns(_ROLES)] / (inside[:, :1] + _NEGLIGIBLE))
     roles *= tags.columns(_ROLES) > 0

@@ -84,8 +84,8 @@ def offer_spans(
 
     offered = Spans(*(values[span] for values in spans))
     of_span, constituent, projected = _describe(batch, features, spans, candidate)
-    of_any = tags.support(spans, np.zeros_like(spans.verb))[:, span]
-    of_role = tags.support(offered, column[number]) * (column[number] > 0)
+    of_any = tags.support(spans)[:, span]
+    of_role = tags.support(offered, column[number])
     probabilities = {
         **dict(zip(_SUPPORT, of_any, strict=True)),
         "fills": fills[span, 0],

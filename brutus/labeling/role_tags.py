@@ -28,18 +28,19 @@ class _Tags(NamedTuple):
     shift: Ints  # [verbs]
     stop: Ints  # [verbs], where the sentence ends
     of_role: Floats  # [rows, 1 + 2 * roles]: O, then each role's B and I
-    of_any: Floats  # [rows, 2]: B and I, summed over the roles
-    is_comma: Flags  # [words]
+    of_any: Floats  # [rows, 3]: the same, summed over the roles
+    is_comma: Flags  # [words + 1]
 
 
 class RoleTags:
-    """A role is known by its column, from 1. Column 0 stands for an argument of any role."""
+    """A role is known by its column, from 1."""
 
     def __init__(self, batch: Batch, scores: Scores) -> None:
         self._start, tags = batch.sentence_start[scores.predicates], scores.role_tags
         self._columns = {role: column for column, role in enumerate(scores.roles, 1)}
         bounds = scores.first_row - self._start, batch.sentence_end[scores.predicates]
-        self._tags = _Tags(*bounds, tags, _sums(tags), batch.kind == attributes.COMMA_MARK)
+        is_comma = np.append(batch.kind == attributes.COMMA_MARK, False)
+        self._tags = _Tags(*bounds, tags, _sums(tags), is_comma)
 
     def columns(self, roles: Sequence[str]) -> Ints:
         """Each role's column, or 0 if the tagger lacks it."""
@@ -49,58 +50,52 @@ class RoleTags:
         """Each run of words that may open, hold and close an argument."""
         return Spans(*_plausible(self._tags, self._start))
 
-    def support(self, spans: Spans, column: Ints) -> Floats:
-        """[3, spans]: the probabilities that an argument in that column opens at the first word,
-        holds at the word where that is least likely, and closes at the last word."""
-        return _support(self._tags, spans, column)
+    def support(self, spans: Spans, column: Ints | None = None) -> Floats:
+        """[3, spans]: the probabilities that an argument in that column, or any, opens at the first
+        word, holds at the word where that is least likely, and closes at the last word."""
+        if column is None:
+            return _support(self._tags, self._tags.of_any, spans, np.ones_like(spans.verb))
+        return _support(self._tags, self._tags.of_role, spans, np.maximum(column, 1)) * (column > 0)
 
     def fills(self, spans: Spans) -> Floats:
-        """[spans, columns]: the mean probability that a word of the span is in an argument."""
+        """[spans, columns]: the mean probability that a word has any role, then each role."""
         return _fills(self._tags, spans)
 
 
 @kernel
 def _sums(of_role: Floats) -> Floats:
-    sums = np.empty((len(of_role), 2), np.float32)
+    sums = np.empty((len(of_role), 3), np.float32)
     for row in range(len(of_role)):
-        begins = continues = np.float32(0)
-        for column in range(1, of_role.shape[1] // 2 + 1):
-            begins += of_role[row, 2 * column - 1]
-            continues += of_role[row, 2 * column]
-        sums[row, 0], sums[row, 1] = begins, continues
+        begins = np.float32(0)
+        for tag in range(1, of_role.shape[1], 2):
+            begins += of_role[row, np.uint32(tag)]
+        outside = of_role[row, 0]
+        sums[row, 0], sums[row, 1], sums[row, 2] = outside, begins, max(1 - outside - begins, 0)
     return sums
 
 
 @kernel
-def _begins(tags: _Tags, verb: int, word: int, column: int) -> np.float32:
-    row = word + tags.shift[verb]
-    return tags.of_role[row, 2 * column - 1] if column else tags.of_any[row, 0]
+def _continues(table: Floats, row: int, tag: int, left: int, is_comma: bool) -> np.float32:
+    """The probability of an I tag, at a word with `left` words to go, itself included.
 
-
-@kernel
-def _continues(tags: _Tags, verb: int, word: int, column: int) -> np.float32:
-    """Treebanks differ on a closing comma, so here a comma is inside only if the next word is."""
-    if word >= tags.stop[verb] or (tags.is_comma[word] and word + 1 == tags.stop[verb]):
-        return np.float32(0)
-    row = word + tags.shift[verb]
-    other = row + tags.is_comma[word]
-    if column:
-        return min(tags.of_role[row, 2 * column], tags.of_role[other, 2 * column])
-    return min(tags.of_any[row, 1], tags.of_any[other, 1])
+    Treebanks differ on a closing comma, so here a comma is inside only if the next word is.
+    """
+    return np.float32(0) if left <= is_comma else min(table[row, tag], table[row + is_comma, tag])
 
 
 @kernel
 def _plausible(tags: _Tags, start: Ints) -> Ints:
     """[3, spans]: the verb, start and end. `start` [verbs] is where each one's sentence starts."""
-    found = np.empty((3, _MOST_SPANS_PER_WORD * len(tags.of_any)), np.int32)
-    count = 0
+    shift, stop, _, table, is_comma = tags
+    found, count = np.empty((3, _MOST_SPANS_PER_WORD * len(table)), np.int32), 0
     for verb in range(len(start)):
-        most = count + _MOST_SPANS_PER_WORD * (tags.stop[verb] - start[verb])
-        for first in range(start[verb], tags.stop[verb]):
-            last, going = first, _begins(tags, verb, first, 0)
+        most = count + _MOST_SPANS_PER_WORD * (stop[verb] - start[verb])
+        for first in range(start[verb], stop[verb]):
+            last, going = first, table[first + shift[verb], 1]
             while going > PLAUSIBLE and count < most:
-                inside = _begins(tags, verb, last, 0) + _continues(tags, verb, last, 0)
-                going = _continues(tags, verb, last + 1, 0)
+                row, left = last + shift[verb], stop[verb] - last
+                inside = table[row, 1] + _continues(table, row, 2, left, is_comma[last])
+                going = _continues(table, row + 1, 2, left - 1, is_comma[last + 1])
                 if inside - going > PLAUSIBLE or going <= PLAUSIBLE:
                     found[0, count], found[1, count], found[2, count] = verb, first, last + 1
                     count += 1
@@ -109,15 +104,26 @@ def _plausible(tags: _Tags, start: Ints) -> Ints:
 
 
 @kernel
-def _support(tags: _Tags, spans: Spans, columns: Ints) -> Floats:
-    support = np.ones((3, len(columns)), np.float32)
+def _support(tags: _Tags, table: Floats, spans: Spans, columns: Ints) -> Floats:
+    shift, stop, _, _, is_comma = tags
+    support = np.empty((3, len(columns)), np.float32)
     for span in range(len(columns)):
-        verb, last, column = spans.verb[span], spans.end[span] - 1, columns[span]
-        support[0, span] = _begins(tags, verb, spans.start[span], column)
-        for word in range(spans.start[span] + 1, last + 1):
-            support[1, span] = np.minimum(support[1, span], _continues(tags, verb, word, column))
-        inside = _begins(tags, verb, last, column) + _continues(tags, verb, last, column)
-        support[2, span] = max(inside - _continues(tags, verb, last + 1, column), 0)
+        verb, first, end, tag = (
+            spans.verb[span],
+            spans.start[span],
+            spans.end[span],
+            2 * columns[span],
+        )
+        holds, continues = np.float32(1), np.float32(0)
+        for word in range(first, end):
+            continues = _continues(
+                table, word + shift[verb], tag, stop[verb] - word, is_comma[word]
+            )
+            if word > first and continues < holds:
+                holds = continues
+        after = _continues(table, end + shift[verb], tag, stop[verb] - end, is_comma[end])
+        support[0, span], support[1, span] = table[first + shift[verb], tag - 1], holds
+        support[2, span] = max(table[end - 1 + shift[verb], tag - 1] + continues - after, 0)
     return support
 
 

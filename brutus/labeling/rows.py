@@ -1,6 +1,6 @@
 """The rows that each step scores, alike in training and in labeling."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -26,8 +26,12 @@ class Rows(NamedTuple):
     of_row: Mapping[str, Hashes]
     measures: Mapping[str, Floats]
 
-    def hashed(self, templates: Sequence[str]) -> Hashes:
+    def blocks(self, templates: Sequence[str]) -> Iterator[Hashes]:
         return hash_features(templates, self.verb, self.of_verb, self.of_row)
+
+    def hashed(self, templates: Sequence[str]) -> Hashes:
+        """[rows, templates]"""
+        return np.concatenate([block.T for block in self.blocks(templates)])
 
     def take(self, rows: np.ndarray) -> "Rows":
         of_row = {name: column[rows] for name, column in self.of_row.items()}

@@ -60,10 +60,14 @@ def role_probabilities(model: Model, headwords: Headwords, candidates: np.ndarra
     return odds / np.maximum(odds.sum(axis=1, keepdims=True), 1e-30)
 
 
-def best_option(step: Maxent, choices: Choices, bonus: Floats | float = 0) -> Strings:
-    """Each verb's option with the highest log-probability plus `bonus`."""
-    fit = bonus - np.logaddexp(0, -score(step, choices.rows)[:, 0])
-    return choices.option.take(np.lexsort((-fit, choices.rows.verb))[choices.first[:-1]])
+def best_option(step: Maxent, choices: Choices, bonus: Floats | None = None) -> Strings:
+    """Each verb's first option with the highest log-probability plus `bonus`."""
+    fit = score(step, choices.rows)[:, 0]
+    if bonus is not None:
+        fit = bonus + np.log(sigmoid(fit))
+    first = choices.first[:-1]
+    best = np.flatnonzero(~(fit < np.maximum.reduceat(fit, first)[choices.rows.verb]))
+    return choices.option.take(best[np.searchsorted(best, first)])
 
 
 def score(step: Maxent, rows: Rows) -> Floats:
@@ -71,7 +75,7 @@ def score(step: Maxent, rows: Rows) -> Floats:
         return np.zeros((0, step.weights.shape[1]), np.float32)
     if missing := [name for name in step.measures if name not in rows.measures]:
         raise ModelError(f"this model reads measures that nothing supplied: {', '.join(missing)}")
-    return step.score(rows.hashed(step.templates), [rows.measures[name] for name in step.measures])
+    return step.score(rows.blocks(step.templates), [rows.measures[name] for name in step.measures])
 
 
 def sigmoid(log_odds: np.ndarray) -> np.ndarray:

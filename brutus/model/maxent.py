@@ -1,6 +1,6 @@
 """A maximum-entropy model over hashed features."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -22,7 +22,7 @@ class FeatureIndex:
         self._first = np.concatenate([[0], counts.cumsum()]).astype(np.int32)
 
     def find(self, features: Hashes) -> Ints:
-        """The number of each feature [rows, templates], or -1 if it is unknown or did not fire."""
+        """The number of each feature, or -1 if it is unknown or did not fire."""
         found = _find(self._ended, self._first, self._shift, features.ravel())
         return found.reshape(features.shape)
 
@@ -36,10 +36,13 @@ class Maxent:
         self.templates, self.measures = tuple(templates), tuple(measures)
         self.index, self.weights = FeatureIndex(keys), weights
 
-    def score(self, features: Hashes, measures: Sequence[Floats] = ()) -> Floats:
-        """[rows, classes], from features [rows, templates] and each measure's values [rows]."""
-        values = np.array(measures, np.float32).reshape(len(self.measures), len(features))
-        return _score(self.index.find(features), values, self.weights)
+    def score(self, blocks: Iterable[Hashes], measures: Sequence[Floats] = ()) -> Floats:
+        """[rows, classes], from blocks of features [templates, rows] and each measure [rows]."""
+        total = _sum_one if self.weights.shape[1] == 1 else _sum
+        scores = np.concatenate([total(self.index.find(block), self.weights) for block in blocks])
+        if measures:
+            _add_measures(scores, np.array(measures, np.float32), self.weights[-len(measures) :])
+        return scores
 
 
 @kernel
@@ -66,15 +69,15 @@ def _find(keys: Hashes, first: Ints, shift: np.uint64, features: Hashes) -> Ints
 
 
 @kernel
-def _score(found: Ints, values: Floats, weights: Floats) -> Floats:
-    """Sum the weights of `found` [rows, templates] and of `values` [measures, rows]."""
-    scores = np.zeros((len(found), weights.shape[1]), np.float32)
-    known = np.empty(found.shape[1], np.uint32)
-    for row in range(len(found)):
+def _sum(found: Ints, weights: Floats) -> Floats:
+    """[rows, classes]: the summed weights of `found` [templates, rows]."""
+    scores = np.zeros((found.shape[1], weights.shape[1]), np.float32)
+    known = np.empty(len(found) + 1, np.uint32)
+    for row in range(len(scores)):
         count = 0
-        for template in range(found.shape[1]):  # no branch: it could not be predicted
-            known[count] = found[row, template]
-            count += found[row, template] >= 0
+        for template in range(len(found)):  # no branch: it could not be predicted
+            known[count] = found[template, row]
+            count += found[template, row] >= 0
         # Four at a time, so that their cache misses overlap and a sum is stored less often.
         for at in range(0, count - 3, 4):
             a, b, c, d = known[at], known[at + 1], known[at + 2], known[at + 3]
@@ -84,8 +87,24 @@ def _score(found: Ints, values: Floats, weights: Floats) -> Floats:
         for at in range(count - count % 4, count):
             for label in range(weights.shape[1]):
                 scores[row, label] += weights[known[at], label]
-        for measure in range(len(values)):
-            key = len(weights) - len(values) + measure
-            for label in range(weights.shape[1]):
-                scores[row, label] += weights[key, label] * values[measure, row]
     return scores
+
+
+@kernel
+def _sum_one(found: Ints, weights: Floats) -> Floats:
+    """`_sum` for one class, where an unknown feature is cheaper to multiply by 0 than to skip."""
+    scores, flat = np.zeros(found.shape[1], np.float32), weights.reshape(-1)
+    for template in range(len(found) if len(flat) else 0):
+        for row in range(len(scores)):
+            key = found[template, row]
+            scores[row] += flat[np.uint32(max(key, 0))] * np.float32(key >= 0)
+    return scores.reshape(-1, 1)
+
+
+@kernel
+def _add_measures(scores: Floats, values: Floats, weights: Floats) -> None:
+    """`scores += values.T @ weights`, but BLAS would round a row according to its place."""
+    for measure in range(len(values)):
+        for row in range(len(scores)):
+            for label in range(scores.shape[1]):
+                scores[row, label] += weights[measure, label] * values[measure, row]

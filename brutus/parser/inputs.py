@@ -26,9 +26,16 @@ def is_parsable(words: Sequence[str]) -> bool:
 
 
 def _shape(word: str) -> str:
-    classes = "".join(
-        "A" if c.isupper() else "a" if c.isalpha() else "0" if c.isdigit() else "." for c in word
-    )
+    return _shortened("".join(map(_character_class, word)))
+
+
+@lru_cache(4096)
+def _character_class(c: str) -> str:
+    return "A" if c.isupper() else "a" if c.isalpha() else "0" if c.isdigit() else "."
+
+
+@lru_cache(4096)
+def _shortened(classes: str) -> str:
     return re.sub(r"(.)\1+", r"\1\1", classes)[:5]
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from brutus.core.arrays import Floats, Ints, owners_of
+from brutus.core.arrays import Floats, Ints, kernel, owners_of
 from brutus.core.parses import Dependencies, Parses, Scores, through_batch
 from brutus.core.strings import Strings
 from brutus.parser.brackets import labelled_trees
@@ -44,17 +44,16 @@ class Parser:
         derivations, fragments = best_derivations(
             self._grammar, logits["supertags"], spans, heads, brackets, first_word
         )
-        phrase = np.flatnonzero(arity)
+        edges = start[arity > 0], end[arity > 0] - 1
         chains = self._label_pairs(
-            "brackets",
-            logits["bracket_starts"][start[phrase]],
-            logits["bracket_ends"][end[phrase] - 1],
+            "brackets", logits["bracket_starts"], logits["bracket_ends"], *edges
         )
         head = through_batch(heads, first_word)
-        governor = np.where(head < 0, len(words) + owners_of(first_word), head)
-        relations = self._label_pairs(
-            "relations", logits["dependents"], logits["governors"][governor]
+        arcs = (
+            np.arange(len(words), dtype=np.int32),
+            np.where(head < 0, len(words) + owners_of(first_word), head),
         )
+        relations = self._label_pairs("relations", logits["dependents"], logits["governors"], *arcs)
         scores = Scores(
             predicates,
             spans,
@@ -68,9 +67,18 @@ class Parser:
         trees, dependencies = labelled_trees(tags, chains, arity), Dependencies(head, relations)
         return Parses(first_word, words, tags, derivations, fragments, trees, dependencies, scores)
 
-    def _label_pairs(self, head: str, firsts: Floats, seconds: Floats) -> Strings:
-        """The likeliest label of each pair of vectors. `seconds` is overwritten."""
-        seconds += firsts
-        logits = np.maximum(seconds, 0, out=seconds) @ self._weights[f"{head}.weight"].T
+    def _label_pairs(self, head: str, *vectors_and_rows: np.ndarray) -> Strings:
+        logits = _pair_vectors(*vectors_and_rows) @ self._weights[f"{head}.weight"].T
         logits += self._weights[f"{head}.bias"]
         return Strings(logits.argmax(1).astype(np.int32), getattr(self.vocabulary, head))
+
+
+@kernel
+def _pair_vectors(firsts: Floats, seconds: Floats, first: Ints, second: Ints) -> Floats:
+    """ReLU(firsts[first] + seconds[second]), in one pass."""
+    pairs = np.empty((len(first), firsts.shape[1]), np.float32)
+    for pair in range(len(pairs)):
+        one, other = firsts[first[pair]], seconds[second[pair]]
+        for unit in range(len(one)):
+            pairs[pair, unit] = max(one[unit] + other[unit], np.float32(0))
+    return pairs

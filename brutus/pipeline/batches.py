@@ -7,7 +7,7 @@ from brutus.core.documents import Document, Entry
 
 Item = TypeVar("Item")
 
-BATCH_WORDS = 4000
+BATCH_WORDS = 12_000
 _CHARACTERS_PER_WORD = 6
 _LEAST_WORDS = 4  # so that a run of empty entries is bounded too
 

@@ -28,7 +28,7 @@ from brutus.pipeline.batches import batches_of_entries
 from brutus.pipeline.labelled import Labelled
 from brutus.pipeline.stream import label_batch
 
-_BATCHES_WORTH_A_POOL = 8  # a worker takes a second or two to start
+_BATCHES_WORTH_A_POOL = 4  # a worker takes a second or two to start
 _BATCHES_PER_WORKER = 3
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 _DIED = (

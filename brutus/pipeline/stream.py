@@ -93,7 +93,7 @@ def _label(
     records, sentences, heads, relations, forms, words = [], [], [], [], [], 0
     every = (passage for document in documents for passage in passages_of(document, presplit))
     # The limit is loose, so that a batch of entries seldom leaves a scrap.
-    for text in map(Text, batches(every, lambda each: len(each.split.forms), 2 * BATCH_WORDS)):
+    for text in map(Text, batches(every, lambda each: len(each.split.forms), 3 * BATCH_WORDS // 2)):
         if not model:
             records.append(build_records(text, None))
             sentences += [Sentence(())] * len(records[-1]) * keep_parses

@@ -67,8 +67,8 @@ def hashed(sentences, verbs, step="labeler"):
     )
     groups = ["ccg", "parg", "cfg", "dependencies", "conjunctions"]
     templates = select_templates(step, groups)
-    rows = hash_features(templates, features.candidates.verb, features.of_verb, features.of_word)
-    return dict(zip(templates, rows.T.tolist(), strict=True))
+    [block] = hash_features(templates, features.candidates.verb, features.of_verb, features.of_word)
+    return dict(zip(templates, block.tolist(), strict=True))
 
 
 def test_the_paper_has_32_features():

@@ -32,7 +32,7 @@ def test_both_attachments_of_a_phrase_are_offered():
     tags = role_tags((0.7, "B-ARG0 O B-ARG1 I-ARG1 I-ARG1"), (0.3, "B-ARG0 O B-ARG1 O O"))
     spans = tags.plausible()
     assert list(zip(spans.start, spans.end, strict=True)) == [(2, 3), (4, 5), (4, 7)]
-    assert tags.support(spans, np.zeros(3, np.int32))[2] == pytest.approx([1, 0.3, 0.7])
+    assert tags.support(spans)[2] == pytest.approx([1, 0.3, 0.7])
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -75,5 +75,5 @@ def test_scores_are_sums_of_the_weights_of_known_features(size):
     features, measure = random.choice(np.append(every, np.uint64(0)), (20, 6)), random.random(20)
     known = dict(zip(every[1::2], weights, strict=False))
     expected = [sum(known.get(key, np.zeros(3)) for key in row) for row in features]
-    scores = Maxent([], ["m"], every[1::2].copy(), weights).score(features, [measure])
+    scores = Maxent([], ["m"], every[1::2].copy(), weights).score([features.T], [measure])
     assert scores == pytest.approx(expected + np.outer(measure, weights[-1]), abs=1e-4)

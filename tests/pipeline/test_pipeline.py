@@ -228,7 +228,7 @@ def test_a_foreign_document_has_records_but_no_propositions():
 
 def test_an_endless_input_is_read_lazily():
     endless = (Document("a", index, "d", "") for index in count())
-    assert [result.documents for result in islice(label_entries(endless, None), 2)] == [1000, 1000]
+    assert [result.documents for result in islice(label_entries(endless, None), 2)] == [3000, 3000]
 
 
 def test_a_pool_gives_the_same_records_in_order(monkeypatch):

@@ -13,11 +13,11 @@ from brutus.parser.decoders.guidance import crossed_brackets, span_gains
 BRACKET_WEIGHT = 0.5
 DEPENDENCY_WEIGHT = 0.5
 
-# Each is tried only if those before it gave no full derivation. The second is narrow, for a long
-# sentence on which the first ran out of work; the last two reach for unlikely supertags.
+# Each is tried only if those before it gave no full derivation. The first serves for most
+# sentences; the last two reach for unlikely supertags.
 BEAMS = (
+    Beam(margin=3.0, items=6, crossing=2.0, work=40_000),
     Beam(margin=7.0, items=8, crossing=2.0, work=40_000),
-    Beam(margin=7.0, items=3, crossing=0.0, work=20_000),
     Beam(margin=11.0, items=16, crossing=4.0, work=40_000),
     Beam(margin=16.0, items=48, crossing=6.0, work=20_000),
 )

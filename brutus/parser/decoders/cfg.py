@@ -20,7 +20,7 @@ def best_brackets(span_logits: Floats, first_word: Ints) -> Ints:
     for sentence in range(len(first_word) - 2, -1, -1):
         offset = first_word[sentence]
         logits = span_logits[offset : first_word[sentence + 1]]
-        split, depth = _cky(logits), 1
+        best, depth = _cky(logits), 1
         waiting[0, 0], waiting[0, 1], waiting[0, 2] = 0, len(logits) - 1, -1
         while depth:
             depth -= 1
@@ -37,28 +37,28 @@ def best_brackets(span_logits: Floats, first_word: Ints) -> Ints:
                     nodes[2, parent] += 1
                 parent = made
             if first < last:
-                waiting[depth, 1], waiting[depth, 2] = split[first, last], parent
+                split, most = first, np.float32(0)
+                for middle in range(first, last):
+                    if best[first, middle] + best[middle + 1, last] > most:
+                        split, most = middle, best[first, middle] + best[middle + 1, last]
+                waiting[depth, 1], waiting[depth, 2] = split, parent
                 depth += 2
-                waiting[depth - 1, 0], waiting[depth - 1, 1] = split[first, last] + 1, last
+                waiting[depth - 1, 0], waiting[depth - 1, 1] = split + 1, last
                 waiting[depth - 1, 2] = parent
     return nodes[:, made:].copy()
 
 
 @kernel
-def _cky(span_logits: Floats) -> Ints:
-    """[first, last]: the last word of the left part of the span's best split."""
+def _cky(span_logits: Floats) -> Floats:
+    """[first, last]: the highest total within each span."""
     n = len(span_logits)
-    best = np.empty((n, n), np.float32)  # at [i, j] and [j, i], so that both parts are read by row
-    split = np.empty((n, n), np.int32)
-    for width in range(n):
-        for first in range(n - width):
-            last = first + width
-            inside, split[first, last] = np.float32(0), first
-            for middle in range(first, last):
-                total = best[first, middle] + best[last, middle + 1]
-                if total > inside:
-                    inside, split[first, last] = total, middle
-            if span_logits[first, last] > 0:
-                inside += span_logits[first, last]
-            best[first, last] = best[last, first] = inside
-    return split
+    best = np.zeros((n, n), np.float32)
+    for first in range(n - 1, -1, -1):
+        for middle in range(first, n):
+            if span_logits[first, middle] > 0:
+                best[first, middle] += span_logits[first, middle]
+            # That span is now complete. Extending it along a whole row is vectorised.
+            left, row, right = best[first, middle], best[first], best[min(middle + 1, n - 1)]
+            for last in range(np.uint32(middle + 1), np.uint32(n)):
+                row[last] = max(row[last], left + right[last])
+    return best

@@ -10,7 +10,11 @@ from typing import Any
 
 import numpy as np
 import onnx
+import torch
 from onnx import NodeProto, helper, numpy_helper
+
+from brutus.parser.inputs import MAX_WORDS
+from brutus.training.network.layers import distances
 
 _CONTRIB = "com.microsoft"
 
@@ -49,13 +53,19 @@ def _fuse_attention(graph: "_Graph", softmax: NodeProto) -> None:
     scale = float(graph.constant(graph.source(scaled).input[1]))
     product = graph.nearest(softmax, "MatMulIntegerToFloat", upwards=True)
     quantize = graph.nearest(softmax, "QuantizeLinear", upwards=False)
-    width = round(scale**-2)
+    width, by_distance = (
+        round(scale**-2),
+        graph.nearest(graph.source(bias), "MatMul", True).input[0],
+    )
 
     def own(name: str) -> str:
         return f"{softmax.name}/{name}"
 
     by_head = graph.add_constant(own("by_head"), np.array([0, 0, -1, width]))
     by_word = graph.add_constant(own("by_word"), np.array([0, 0, -1]))
+    place, reach = torch.arange(MAX_WORDS + 1), graph.constant(by_distance).shape[1] // 2
+    distance = graph.add_constant("distance", distances(place, place, reach).numpy())
+    first, pair = (graph.add_constant(f"axes {n}", np.array(n)) for n in ([0, 0], [1, 2]))
     parts = [own(name) for name in ("query", "key", "value")]
     query, key, value = (f"{part}_heads" for part in parts)
     flags = {"transBatchA": 1, "transBatchB": 1, "transB": 1, "alpha": scale}
@@ -64,7 +74,11 @@ def _fuse_attention(graph: "_Graph", softmax: NodeProto) -> None:
         *graph.split(product, own("words_first"), parts),
         *(_node("Reshape", [part, by_head], f"{part}_heads") for part in parts),
         _node("FusedMatMul", [query, key], own("scaled"), _CONTRIB, **flags),
-        _node("Add", [own("scaled"), bias], own("scores")),
+        # The bias of the longest sentence is made as the graph loads, and others are cut from it.
+        _node("Gather", [by_distance, distance], own("longest"), axis=1),
+        _node("Shape", [own("scaled")], own("size"), start=2),
+        _node("Slice", [own("longest"), first, own("size"), pair], own("bias")),
+        _node("Add", [own("scaled"), own("bias")], own("scores")),
         _node("Softmax", [own("scores")], own("shares"), axis=3),
         _node("FusedMatMul", [own("shares"), value], own("attended"), _CONTRIB, transBatchB=1),
         _node("Transpose", [own("attended")], own("by_sentence"), perm=[0, 2, 1, 3]),
@@ -117,7 +131,7 @@ class _Graph:
         return name
 
     def split(self, product: NodeProto, values: str, outputs: list[str]) -> list[NodeProto]:
-        """A product for each equal part of one's columns. Its weights are cut as the graph loads."""
+        """A product for each equal part of one's columns. Weights are cut as the graph loads."""
         _, weights, scale, weight_scale, zero, _, bias = product.input
         cuts = [
             helper.make_node(
