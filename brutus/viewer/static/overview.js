@@ -115,7 +115,7 @@ function triplesPanel({ triples, withUnnamed, isWhole, linkTo }, periods) {
   return panel(
     "triples",
     "Who did what to whom",
-    `From ${basis}${when}.${scope(isWhole)}`,
+    triples.length ? `From ${basis}${when}.${scope(isWhole)}` : "",
     triples.length
       ? element(
           "ol",
@@ -205,6 +205,13 @@ function chooseTriples(found) {
   };
 }
 
+// A way to the events that the overview leaves out by default.
+function leftOut(chosen) {
+  const others = either(factualities.filter((one) => !chosen.includes(one)));
+  const href = address({ factuality: factualities.join(",") });
+  return [" · ", element("a", { href }, `Also count ${others} events`)];
+}
+
 function showOverview(found) {
   const rows = found.timeline ?? found.events;
   const isWhole = Boolean(found.timeline);
@@ -219,6 +226,7 @@ function showOverview(found) {
     element("strong", {}, counted(total(rows), `${kinds}event`.trim())),
     totals ? (isWhole ? " in all. The sample has " : " in the sample, in ") : " in ",
     element("a", { href: sentencesAddress({}) }, extent),
+    ...(state.factuality ? [] : leftOut(chosen)),
   );
   if (!rows.length && !found.triples?.length) {
     const everything = address({ view: "sentences" });

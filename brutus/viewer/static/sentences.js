@@ -162,7 +162,7 @@ function sentenceCard(sentence, index, { matching, patterns }) {
       "label",
       { className },
       input,
-      words[choice.token].trim(),
+      [words[choice.token].trim(), ...choice.predicate.stem.split(" ").slice(1)].join(" "),
       badges(choice, words, true),
     );
   });
