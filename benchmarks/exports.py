@@ -13,8 +13,9 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, cycle, islice
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ import pyarrow.compute as pc
 from brutus.cli.output import FORMATS, write_output
 from brutus.formats.output.nested import unnest, with_columns, with_fields, with_items
 from brutus.formats.output.records import read_records, record_dicts, write_jsonl, write_parquet
+from brutus.formats.output.reprints import Story, find_reprints
 from brutus.formats.output.table import Layout
 
 BRUTUS = Path(sys.executable).parent / "brutus"
@@ -40,6 +42,7 @@ COMMANDS = {
     "from-jsonl": "export records.jsonl --output out.csv",
     "sample": "sample records.parquet -n 200 --output check.csv",
 }
+MEASURES = [*COMMANDS, "document", "reprints"]
 DOCUMENT_WORDS = 3_000_000  # in 16 MB of news
 LONGEST_SENTENCE = 20_000
 VARIED = ("text", "lemma", "name", "names", "doc_hash")
@@ -166,22 +169,49 @@ def weigh_document(records: pa.RecordBatch, folder: Path) -> None:
         print(f"| One 16 MB document, writing {format} | {seconds:.1f} s | {megabytes:.0f} MB |")
 
 
+def count_reprints(records: pa.RecordBatch) -> None:
+    """Real stories against copies with words changed and the end cut, by their exact overlap."""
+    texts: list[list[str]] = []
+    for number, text in zip(
+        records["sentence"].to_pylist(), records["text"].to_pylist(), strict=True
+    ):
+        texts += [[]] * (number == 0)
+        texts[-1] += text.split()
+
+    def shingles(words: list[str]) -> set[tuple[str, ...]]:
+        return set(zip(*(words[first:] for first in range(5)), strict=False))
+
+    random, found = np.random.default_rng(0), defaultdict(list)
+    for words in islice(cycle(words for words in texts if len(words) >= 50), 12_000):
+        changed = random.random(len(words)) < random.uniform(0, 0.05)
+        copy = [word + "x" * change for word, change in zip(words, changed.tolist(), strict=True)]
+        copy = copy[: round(len(copy) * random.uniform(0.85, 1.05))]
+        own, other = shingles(words), shingles(copy)
+        stories = (Story.of("", n, None, " ".join(each)) for n, each in enumerate((words, copy)))
+        found[len(own & other) * 100 // len(own | other)].append(find_reprints(stories)[1])
+    for least in (90, 85, 80, 75, 70, 65, 60):
+        pairs = found[least] + found[least + 1]
+        print(f"| Overlap 0.{least} to 0.{least + 2} | {len(pairs)} pairs | {np.mean(pairs):.1%} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("records", type=Path)
     parser.add_argument("--words", type=int, nargs="*", default=[1_000_000, 10_000_000])
-    parser.add_argument("--only", nargs="+", choices=[*COMMANDS, "document"])
+    parser.add_argument("--only", nargs="+", choices=MEASURES)
     parser.add_argument("--write", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.write:
         return write_document(arguments.records, arguments.write)
-    records, wanted = load(arguments.records), arguments.only or [*COMMANDS, "document"]
+    records, wanted = load(arguments.records), arguments.only or MEASURES
     with tempfile.TemporaryDirectory() as folder:
         if names := [name for name in COMMANDS if name in wanted]:
             for words in arguments.words:
                 time_commands(records, words, names, Path(folder))
         if "document" in wanted:
             weigh_document(records, Path(folder))
+    if "reprints" in wanted:
+        count_reprints(records)
     return None
 
 

@@ -12,6 +12,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 RUN_BY_CI = ("make ", "source ")
+RUN_PAGES = ["README.md", *(f"docs/{name}.md" for name in ("output", "python", "allennlp"))]
 
 
 def blocks(page):
@@ -25,26 +26,31 @@ def run_shell(code):
     subprocess.run(command, env=os.environ | {"PATH": path}, check=True)
 
 
-@pytest.mark.parametrize(
-    "page", ["README.md", "docs/output.md", "docs/python.md", "docs/allennlp.md"]
-)
+def as_csv(code):
+    return code.replace("propositions.parquet", "propositions.csv")
+
+
+@pytest.mark.parametrize("page", RUN_PAGES)
 def test_a_pages_examples_run_and_print_what_it_shows(page, tmp_path, monkeypatch, capfd):
     (tmp_path / "docs").mkdir()
     shutil.copy(ROOT / "docs/articles.jsonl", tmp_path / "docs")
     monkeypatch.chdir(tmp_path)
-    names, printed = {}, None
+    names, printed, database = {}, None, duckdb.connect()
     for language, code in blocks(page):
         if language == "sh":
             run_shell(code)
         elif language == "python":
             exec(code, names)
-        elif language == "sql":
-            assert duckdb.sql(code).fetchall(), code
+        elif language == "sql" and (query := database.sql(code)) is not None:
+            assert query.fetchall() == database.sql(as_csv(code)).fetchall() != [], code
         elif language == "text":
             assert printed == code
         printed = capfd.readouterr().out
         assert "Empty DataFrame" not in printed
         assert "Series([]" not in printed
+        if language == "python" and as_csv(code) != code:
+            exec(as_csv(code), names)
+            assert capfd.readouterr().out == printed
     assert printed is not None
 
 
