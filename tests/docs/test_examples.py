@@ -12,7 +12,10 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 RUN_BY_CI = ("make ", "source ")
-RUN_PAGES = ["README.md", *(f"docs/{name}.md" for name in ("output", "python", "allennlp"))]
+RUN_PAGES = [
+    "README.md",
+    *(f"docs/{name}.md" for name in ("output", "python", "allennlp", "viewer", "study")),
+]
 
 
 def blocks(page):
@@ -41,8 +44,12 @@ def test_a_pages_examples_run_and_print_what_it_shows(page, tmp_path, monkeypatc
             run_shell(code)
         elif language == "python":
             exec(code, names)
-        elif language == "sql" and (query := database.sql(code)) is not None:
-            assert query.fetchall() == database.sql(as_csv(code)).fetchall() != [], code
+        elif language == "sql" and code.startswith("CREATE"):
+            database.execute(code)
+        elif language == "sql":
+            assert database.sql(code).fetchall() == database.sql(as_csv(code)).fetchall() != [], (
+                code
+            )
         elif language == "text":
             assert printed == code
         printed = capfd.readouterr().out
