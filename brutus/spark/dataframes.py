@@ -1,12 +1,12 @@
 """Labeling inside the user's own Spark program, on tables and streams alike."""
 
 import functools
+import gc
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyspark import TaskContext
 from pyspark.sql import Column, DataFrame, functions
 from pyspark.sql.pandas.types import from_arrow_schema
@@ -17,11 +17,11 @@ from brutus.core.errors import InputError, SettingsError
 from brutus.core.records import RECORD, REQUIRED_FIELDS
 from brutus.formats.documents.fields import default_id, text_document
 from brutus.formats.output.aliases import AliasSource
-from brutus.formats.output.records import upgrade_records
+from brutus.formats.output.nested import Indexes
+from brutus.formats.output.records import small_batches, upgrade_records
 from brutus.formats.output.refining import Refiner
 from brutus.formats.output.table import Layout, TableName
 from brutus.model.folder import load_model
-from brutus.model.model import Model
 from brutus.pipeline.stream import label_entries
 from brutus.spark.reprints import without_reprints
 from brutus.spark.tasks import Batches, map_batches
@@ -54,21 +54,24 @@ def label(
     kept = _kept(df, keep, RECORD.names)
     columns = [_column(name).cast("string") for name in (text, id, date)]
     name = os.fspath(model)
-    fingerprint = load_model(name).fingerprint
+    load_model(name)  # so that a wrong name fails here, and not in every task
 
     def label_partition(batches: Batches) -> Batches:
         source, first = _origin()
+        loaded = load_model(name)
         for batch in batches:
             texts, ids, dates = (column.to_pylist() for column in batch.columns[:3])
             rows = enumerate(zip(texts, ids, dates, strict=True), first)
             entries = (_entry(source, index, *row) for index, row in rows)
-            for labelled in label_entries(entries, _model(name, fingerprint), presplit):
+            for labelled in label_entries(entries, loaded, presplit):
                 if labelled.rejects and not skip_rejects:
                     reject = labelled.rejects[0]
                     place = f"document {ids[reject.index - first] or reject.index}"
                     raise InputError(place, None, f"{reject.cause} (skip_rejects=True goes on)")
-                parents = pc.subtract(labelled.records["doc_index"], first)
-                yield _beside(labelled.records, batch, parents, kept)
+                for records in small_batches([labelled.records]):
+                    parents = records["doc_index"].to_numpy() - first
+                    yield _beside(records, batch, parents, kept)
+                _freeze_heap()
             first += len(batch)
 
     selected = df.select(*_numbered([*columns, *map(_column, _names(keep))]))
@@ -155,9 +158,9 @@ def _origin() -> tuple[str, int]:
 
 
 @functools.cache
-def _model(name: str, fingerprint: str) -> Model:
-    """Once per worker, and again if the folder has been retrained since."""
-    return load_model(name)
+def _freeze_heap() -> None:
+    """Once per worker. Spark collects garbage after each task, and would scan all our imports."""
+    gc.freeze()
 
 
 def _names(keep: str | Sequence[str]) -> list[str]:
@@ -191,7 +194,7 @@ def _schema(ours: pa.Schema, kept: StructType) -> StructType:
 
 
 def _beside(
-    ours: pa.RecordBatch, given: pa.RecordBatch, parents: pa.Array, kept: StructType
+    ours: pa.RecordBatch, given: pa.RecordBatch, parents: Indexes, kept: StructType
 ) -> pa.RecordBatch:
     """Our rows, each with the kept columns of the given row that it came from."""
     theirs = [column.take(parents) for column in given.columns[given.num_columns - len(kept) :]]
