@@ -100,8 +100,9 @@ def _pool(label: Label, workers: int) -> Iterator[Tasks]:
         for process in processes:
             process.kill()
             tasks.put(None)
-        for process in processes:
-            process.join()
+        with suppress(KeyboardInterrupt):  # a second Ctrl-C asks for what is already under way
+            for process in processes:
+                process.join()
 
 
 @contextmanager

@@ -7,7 +7,6 @@ import shutil
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from brutus.storage.environment import shareable_settings as shareable_settings
 from brutus.storage.errors import AccessError, ChangedFileError, MissingFileError
 from brutus.storage.s3_requests import CONNECTIONS as CONNECTIONS
 from brutus.storage.s3_requests import address, request
