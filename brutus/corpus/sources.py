@@ -2,9 +2,8 @@
 
 import functools
 import os
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from pathlib import Path
 
 from brutus import storage
 from brutus.core.documents import Bookmark, Entry
@@ -14,7 +13,7 @@ from brutus.core.settings.running import RunSettings
 from brutus.corpus.state import Input, Source
 from brutus.formats.documents.sources import read_file
 from brutus.formats.files import companions
-from brutus.storage import File
+from brutus.storage import File, links
 
 # What a read raises when its file is no longer the one that was listed.
 CHANGED = (storage.ChangedFileError, storage.MissingFileError)
@@ -41,35 +40,12 @@ def list_sources(settings: RunSettings) -> list[Source]:
     def finder(flag: str, uri: str | None) -> Callable[[str], File | None]:
         return companions(listed(flag, uri) if uri else [])
 
-    files = _one_name_each(listed("input", settings.input))
+    files = links.one_name_each(listed("input", settings.input))
     trees, dependencies = (
         finder("trees", settings.trees),
         finder("dependencies", settings.dependencies),
     )
     return [Source(file, trees(file.uri), dependencies(file.uri)) for file in files]
-
-
-def _one_name_each(files: list[File]) -> list[File]:
-    """Of the names that lead to one file, the one with the fewest links on its way."""
-    versions, names = Counter(file.version for file in files), defaultdict(list)
-    for file in files:
-        if versions[file.version] > 1:  # spares nearly every file a second look
-            names[_identity(file.uri), file.version].append(file.uri)
-    repeated = (sorted(uris, key=_count_links)[1:] for uris in names.values() if len(uris) > 1)
-    aliases = {uri for uris in repeated for uri in uris}
-    return [file for file in files if file.uri not in aliases]
-
-
-def _identity(uri: str) -> object:
-    try:
-        status = Path(uri).stat()
-    except OSError:  # in S3 too, which has no links
-        return uri
-    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(uri)
-
-
-def _count_links(uri: str) -> int:
-    return sum(path.is_symlink() for path in (Path(uri), *Path(uri).parents))
 
 
 def renamed_inputs(
@@ -91,12 +67,12 @@ def renamed_inputs(
             continue
         if new.digest.read in vacated and (failures or not new.counts.failures):
             arrivals[new.digest.read].add(new.since)
-            files.add((new.digest.read, _identity(source.uri)))
+            files.add((new.digest.read, links.identity(source.uri)))
     return {
         uri
         for digest, entries in arrivals.items()
         for uri in vacated[digest]
-        if entries != {inputs[uri].since} or (digest, _identity(uri)) in files
+        if entries != {inputs[uri].since} or (digest, links.identity(uri)) in files
     }
 
 

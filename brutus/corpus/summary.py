@@ -140,6 +140,9 @@ def summarize(
         or (not known.has_rows and uri in snapshot.inputs and snapshot.inputs[uri].has_rows)
     ]
     gone = len(snapshot.inputs) - sum(source.uri in snapshot.inputs for source in sources)
+    is_drop_pending = is_draft or (settings.prune and bool(gone))
+    if is_drop_pending and snapshot.has_rows and not any(k.has_rows for k in listed.values()):
+        emptied = list(listed)  # as wrong an input as one that matches nothing
     return replace(
         so_far,
         inputs=len(sources),
@@ -155,7 +158,7 @@ def summarize(
         first_rejects=list(islice(rejects, EXAMPLES)),
         too_many_rejects=not is_allowed,
         may_pass=allows_rejects(settings, sources, listed, failures=False),
-        is_drop_pending=is_draft or (settings.prune and bool(gone)),
+        is_drop_pending=is_drop_pending,
     )
 
 

@@ -18,11 +18,10 @@ import pytest
 
 from brutus import storage
 from brutus.core.settings.running import RunSettings
-from brutus.corpus import sources
 from brutus.corpus.driver import run_corpus
 from brutus.corpus.ledger import staged_name
 from brutus.formats.job_folder import FolderError
-from brutus.storage import File, files
+from brutus.storage import File, files, links
 from tests.corpus.folders import jsonl, records, rejects, succeeded
 
 INPUT, ELSEWHERE, OUTPUT = "/in", "/elsewhere", "/out"
@@ -285,8 +284,8 @@ def stored():
 def world(seed, monkeypatch, failing_texts):
     world = World(random.Random(seed), Store(), failing_texts)
     monkeypatch.setattr(files, "_store", lambda uri: world.store)
-    monkeypatch.setattr(sources, "_identity", lambda uri: world.links.get(uri, uri))
-    monkeypatch.setattr(sources, "_count_links", lambda uri: uri in world.links)
+    monkeypatch.setattr(links, "identity", lambda uri: world.links.get(uri, uri))
+    monkeypatch.setattr(links, "_count_links", lambda uri: uri in world.links)
     monkeypatch.setattr("brutus.corpus.planning._TASKS_PER_FILE", 2)
     monkeypatch.setattr("brutus.corpus.planning._UNITS_PER_CORE", 1)
     return world

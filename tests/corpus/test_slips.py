@@ -88,6 +88,15 @@ def test_an_abandoned_deletion_is_not_carried_out(job, flag):
     assert sum("model" in name for name in names(job)) == sum("model" in name for name in before)
 
 
+@pytest.mark.parametrize("flag", ["prune", "overwrite"])
+def test_an_input_that_gives_no_rows_never_empties_the_folder(job, flag):
+    job.write("right/a.jsonl", "wanted")
+    job.write("wrong/a.jsonl", None)
+    job.run(input=f"{job.input}/right")
+    assert not job.run(input=f"{job.input}/wrong", max_rejected=1, **{flag: True}).succeeded
+    assert job.texts() == ["wanted"]
+
+
 def test_a_prune_that_fails_deletes_nothing(job):
     job.write("a.jsonl", "old")
     job.run()
