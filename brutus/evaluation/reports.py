@@ -11,9 +11,10 @@ from brutus.evaluation.models import ModelScores, score_model
 from brutus.evaluation.parses import score_parses
 from brutus.evaluation.roles import RoleScores, score_props
 from brutus.evaluation.trials import from_parses, from_tokens
+from brutus.formats.files import read_lines
 from brutus.formats.propbank.props import read_props
 from brutus.formats.treebank.converted import read_treebank
-from brutus.formats.treebank.files import or_raise, read_lines
+from brutus.formats.treebank.files import or_raise
 from brutus.model.folder import load_model
 
 REPORT_FORMAT_VERSION = 1

@@ -12,7 +12,7 @@ from brutus.core.settings.training_jobs import TrainSettings
 from brutus.formats.propbank.frames import read_all_frames
 from brutus.formats.treebank.files import list_with_suffix
 from brutus.formats.treebank.job_folder import read_manifest
-from brutus.model.folder import load_model, save_model, save_with_parser
+from brutus.model.folder import LEXICON, MANIFEST, load_model, save_model, save_with_parser
 from brutus.model.model import Model
 from brutus.pipeline.parsing import parser_folder_of
 from brutus.training.maxent.engines import Engine, fit_on_driver
@@ -74,8 +74,10 @@ def _read_part(file: storage.File) -> pa.Table:
 
 def check_output(folder: str, overwrite: bool) -> None:
     """Before the fit, which is slow."""
-    if storage.stat(storage.join(folder, "model.json")):
+    if storage.stat(storage.join(folder, MANIFEST)):
         if not overwrite:
             raise SettingsError(f"{folder} holds a model; add --overwrite to replace it")
+    elif storage.stat(storage.join(folder, LEXICON)):
+        return  # a run was killed while it saved the model, which begins with this file
     elif storage.stat(folder) or storage.list_folder(folder, hidden=False):
         raise SettingsError(f"{folder} holds other files; give a new or empty folder as --output")

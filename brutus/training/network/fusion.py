@@ -23,8 +23,7 @@ def fuse(model: onnx.ModelProto, outputs: Collection[str]) -> onnx.ModelProto:
     """The model with fixed int8 scales, giving only these outputs."""
     graph = _Graph(model)
     for node in graph.nodes("QuantizeLinear"):
-        if (clip := graph.source(node.input[0], "Clip")) is not None:
-            node.input[0] = clip.input[0]  # quantization saturates within the same bounds
+        _skip_clip(graph, node)
     for node in graph.nodes("Add"):
         _fuse_bias(graph, node)
     for node in graph.nodes("Softmax"):
@@ -33,6 +32,15 @@ def fuse(model: onnx.ModelProto, outputs: Collection[str]) -> onnx.ModelProto:
         if (product := graph.source(node.input[0], "MatMulIntegerToFloat")) is not None:
             graph.add(graph.split(product, product.input[0], list(node.output)))
     return graph.finished(outputs)
+
+
+def _skip_clip(graph: "_Graph", quantize: NodeProto) -> None:
+    """Where quantization saturates within the same bounds."""
+    if (clip := graph.source(quantize.input[0], "Clip")) is not None:
+        scale, zero = map(graph.constant, quantize.input[1:])
+        least, most = (np.rint(graph.constant(bound) / scale) + zero for bound in clip.input[1:])
+        if least <= 0 and most >= 255:
+            quantize.input[0] = clip.input[0]
 
 
 def _fuse_bias(graph: "_Graph", add: NodeProto) -> None:
