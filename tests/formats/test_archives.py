@@ -173,6 +173,7 @@ def test_every_layout_gives_the_article_and_nothing_else(content):
 def test_line_ends_a_byte_order_mark_and_letter_case_do_not_matter(content):
     for line_end in ("\r\n", "\r"):
         assert outcomes("a", "\ufeff" + content.replace("\n", line_end)) == [TEXT]
+    assert outcomes("a", content.replace("Full text: Crews", "Full\xa0text:\xa0Crews")) == [TEXT]
     for recase in (str.upper, str.lower):
         [document] = read("a", recase(content).replace("![cdata[", "![CDATA["))
         assert (document.text.lower(), document.date) == (TEXT.lower(), "2021-03-04")

@@ -202,6 +202,7 @@ def test_small_files_that_inflate_hugely_are_refused_under_a_cap_on_memory_and_t
         "16 MB": response(zeros(2**32), "Content-Type: text/html", "Content-Encoding: zstd"),
         "128 MB": zstd.compress(b"<html>") + zstd.compress(b"a" * 2**24) * 256,
         "tags": zstd.compress(b"<html>" + b"<b>" * 2**21),
+        "attributes": b"<html><p %s>" % b" ".join(b"a%d" % n for n in range(10**5)),
         "more rows": sheet_with(
             b'<row r="1048576"><c r="XFD1048576"/></row><row r="99999999999"/>'
         ),

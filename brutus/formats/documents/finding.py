@@ -39,7 +39,8 @@ _FINDERS: dict[str, _Finder] = {
     "tsv": partial(find_rows, separator="\t"),
 }
 _PARSES = ("auto", "candc-xml", "penn", "conll")
-_NEVER_EMPTY = (*compression.SUFFIXES, ".zip", ".tar", ".tgz", ".docx", ".xlsx")
+_PACKED = (*compression.SUFFIXES, ".zip", ".tar", ".tgz", ".warc", ".wet")
+_NEVER_EMPTY = (*_PACKED, ".docx", ".xlsx", ".rtf", ".xml", ".html")
 _MEMBER_STARTS_KEPT = 4096  # more than a chunk can hold
 _MAX_SPOOLED_BYTES = 2**32
 _SPOOLED_IN_MEMORY = 2**24

@@ -24,7 +24,7 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def find_export(chunks: Iterable[str], source: str, settings: ReadSettings) -> Iterator[Pending]:
-    chunks, head = iter(chunks), ""
+    chunks, head = (chunk.replace("\N{NO-BREAK SPACE}", " ") for chunk in chunks), ""
     for chunk in chunks:
         head += chunk
         if len(head) >= CHUNK_BYTES:

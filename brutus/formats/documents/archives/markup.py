@@ -15,7 +15,13 @@ from brutus.formats.documents.fields import encoded
 
 Element: TypeAlias = etree._Element
 
-_MAX_TAGS = 2**21  # a tree takes about 200 bytes for each
+_MAX_TAGS = 2_000_000  # a tree takes about 200 bytes for each
+_NAME_OR_VALUE = r"""[\s/]*+(?:=\s*+(?:"[^"]*+"|'[^']*+')|[^\s/>][^\s/>=]*+)"""
+_FEW_ATTRIBUTES = re.compile(
+    r"(?:[^<]++|<!--.*?(?:-->|\Z)|<script\b[^>]{0,999}+>.*?(?:</script|\Z)|<(?![a-z])"
+    rf"|<(?:{_NAME_OR_VALUE}){{1,1001}}+[\s/]*+(?:>|\Z))*+",
+    re.IGNORECASE | re.DOTALL,
+)
 _AMPERSAND = re.compile(
     r"&(?!(?:amp|lt|gt|quot|apos);)(?:#([0-9]{1,7});|#[xX]([0-9a-fA-F]{1,6});|(\w{1,32};))?"
 )
@@ -55,6 +61,14 @@ def parse_xml(markup: str) -> Element:
 def parse_html(markup: str) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     return _parse(markup, parser, "HTML")
+
+
+def check_size(markup: str, most_tags: int) -> None:
+    """libxml2's time grows with the square of one tag's attributes, and nothing can stop it."""
+    if markup.count("<") > most_tags:
+        raise BadEntryError(f"the markup is over the limit of {most_tags:,} tags; split it")
+    if not _FEW_ATTRIBUTES.fullmatch(markup):
+        raise BadEntryError("a tag is over the limit of 500 attributes; correct or remove it")
 
 
 def paragraphs(root: Element, skipped: Collection[str] = _NOT_PROSE) -> list[str]:
@@ -116,8 +130,7 @@ def _pieces(root: Element, skipped: Collection[str]) -> Iterator[str]:
 
 
 def _parse(markup: str, parser: etree.XMLParser, language: str) -> Element:
-    if markup.count("<") > _MAX_TAGS:
-        raise BadEntryError(f"the {language} is over the limit of 2 million tags; split it")
+    check_size(markup, _MAX_TAGS)
     try:
         root = etree.fromstring(encoded(markup).translate(None, _CONTROLS), parser)
         errors = [error.message for error in parser.error_log.filter_from_fatals()]

@@ -11,7 +11,7 @@ from typing import Any
 
 from brutus.formats.documents.archives.articles import Article
 from brutus.formats.documents.archives.dates import iso_date
-from brutus.formats.documents.archives.markup import paragraphs, parse_html
+from brutus.formats.documents.archives.markup import check_size, paragraphs, parse_html
 from brutus.formats.documents.entries import BadEntryError, UnreadEntryError
 from brutus.formats.documents.recognition import codec_named, declared_encoding
 
@@ -63,8 +63,7 @@ def mhtml_markup(data: bytes) -> str | bytes:
 
 def page_article(markup: str | bytes, url: str | None = None) -> Article:
     """With no body, if the page has no article."""
-    if (markup.count("<") if isinstance(markup, str) else markup.count(b"<")) > _MAX_PAGE_TAGS:
-        raise BadEntryError(f"the page is over the limit of {_MAX_PAGE_TAGS:,} tags; leave it out")
+    check_size(markup if isinstance(markup, str) else markup.decode("latin-1"), _MAX_PAGE_TAGS)
     page = _extract(markup, url=url, with_metadata=True, date_extraction_params=dict(_DATE_SEARCH))
     if page is None:
         return {}
