@@ -5,13 +5,15 @@ python benchmarks/curve.py nltk_data/corpora/abc --gold GOLD ... --models MODEL 
 
 import argparse
 import tempfile
+from itertools import chain
 from pathlib import Path
 
-from accuracy import f1, label
+from accuracy import f1, propositions
 from inputs import articles, write_inputs
 from speed import Bench
 
 from brutus.formats.treebank.converted import read_treebank
+from brutus.labeling.labeler import label
 from brutus.model.folder import load_model
 from brutus.pipeline.parsing import parser_of
 from brutus.training.maxent.parsed_records import parse_held_out
@@ -33,8 +35,11 @@ def main() -> None:
         bench = Bench(Path(folder), peer_batches=8)
         for name in arguments.models:
             model = load_model(name)
-            parsed = (parse_held_out(parser_of(model), sentences) for sentences in sets)
-            scores = [f"{f1(parses, label(model, parses))} |" for parses in parsed]
+            scores = []
+            for sentences in sets:
+                runs = parse_held_out(parser_of(model), sentences, 300)
+                found = (propositions(label(model, run.parses, run.given)) for run in runs)
+                scores.append(f"{f1(runs, list(chain.from_iterable(found)))} |")
             rate = bench.probe("records", "news.jsonl", name)["rate"]
             ratio = rate / bench.bert["fp32"]
             print(f"| {name} |", *scores, f"{rate:,.0f} | {ratio:.0f} |", flush=True)

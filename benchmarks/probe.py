@@ -10,7 +10,6 @@ import os
 import resource
 import sys
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
@@ -20,6 +19,7 @@ from typing import Any
 from brutus.core.settings.reading import ReadSettings
 from brutus.formats.documents.sources import read_uri
 from brutus.formats.output.records import write_parquet
+from brutus.model.folder import load_model
 from brutus.pipeline import stream
 from brutus.pipeline.labelled import Labelled
 
@@ -56,41 +56,15 @@ def _store(batches: Iterator[Labelled], path: Path) -> Figures:
     return {"words": sum(counts), "rate": sum(counts) / seconds}
 
 
-def _clock(owner: Any, name: str, spent: Counter, stage: Callable[..., str]) -> None:
-    """Add the time of each call of `owner.name` to its stage."""
-    function = getattr(owner, name)
-
-    def timed(*arguments: Any, **keywords: Any) -> Any:
-        begun = time.perf_counter()
-        result = function(*arguments, **keywords)
-        spent[stage(*arguments)] += time.perf_counter() - begun
-        return result
-
-    setattr(owner, name, timed)
-
-
 def records(folder: Path, name: str, model_name: str = "") -> Figures:
     """From a file to stored records, after a sentence has loaded the model."""
-    import onnxruntime
-
-    model = stream.cached_model(model_name) if model_name else None
+    model = load_model(model_name) if model_name else None
     first = "one.auto" if name.endswith(".auto") else "one.txt"
     _store(stream.label_entries(_entries(folder / first), model), folder / "warm.parquet")
-    spent: Counter[str] = Counter()
-    for function in ("pieces_of", "label_sentences", "build_records"):
-        _clock(stream, function, spent, lambda *_, function=function: function)
-    _clock(
-        onnxruntime.InferenceSession,
-        "run",
-        spent,
-        lambda session, outputs, inputs: "role tagger" if "verbs" in inputs else "encoder",
-    )
     figures = _store(
         stream.label_entries(_entries(folder / name), model), folder / f"{name}.parquet"
     )
-    shares = {stage: taken * figures["rate"] / figures["words"] for stage, taken in spent.items()}
-    kilobytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return figures | shares | {"megabytes": kilobytes / 1024}
+    return figures | {"megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}
 
 
 def derive(folder: Path) -> Figures:
@@ -162,16 +136,17 @@ def reading(folder: Path) -> Figures:
 def writing(folder: Path) -> Figures:
     from brutus.cli.output import FORMATS, write_output
     from brutus.formats.output.records import read_records
+    from brutus.formats.output.table import Layout
 
     with (folder / "news.jsonl.parquet").open("rb") as file:
         batches = list(read_records(file, file.name))
     figures = {}
     with Path(os.devnull).open("wb") as sink:
         for form in FORMATS:
-            write_output([(batches[0][:1], ())], sink, form, True, None)
+            write_output([(batches[0][:1], ())], sink, form, Layout())
             pairs = [(batch, ()) for batch in batches]
-            figures[form] = _seconds(partial(write_output, pairs, sink, form, True, None))
-        figures["parquet"] = _seconds(lambda: write_parquet(batches, sink))
+            figures[form] = _seconds(partial(write_output, pairs, sink, form, Layout()))
+        figures["records"] = _seconds(lambda: write_parquet(batches, sink))
     return {form: seconds / _stored_words(folder) for form, seconds in figures.items()}
 
 

@@ -1,4 +1,4 @@
-"""Brutus's speed beside a BERT labeler's, in one run. Use an idle Linux machine.
+"""Brutus's speed beside a BERT labeler's and release 0.2.0's, in one run on an idle Linux machine.
 
     python benchmarks/speed.py nltk_data/corpora/abc [--words N] [--only ROW ...]
 
@@ -9,6 +9,7 @@ one core unless two are stated. Start-up is reported apart.
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -21,7 +22,16 @@ from inputs import articles, write_inputs
 
 HERE = Path(__file__).resolve().parent
 BIN = Path(sys.executable).parent
-MAIN_ROWS = ("text", "peer", "parsed", "cold", "first")
+RELEASE = "b15b790"  # 0.2.0
+STAGES = {
+    "products": "",
+    "other operators": "60%",
+    "role tagger": "",
+    "outside": "40%",
+    "discourse": "",
+    "all": "",
+}
+MAIN_ROWS = ("text", "release", "peer", "parsed", "cold", "first")
 OTHER_ROWS = ("length", "cores", "command", "python", "job", "dataframe", "formats")
 
 Rows = Iterator[tuple[str, str, str]]  # what was measured, the result, and the target
@@ -91,18 +101,29 @@ class Bench:
         raw = self.raw
         yield f"Raw text to records, {raw['words']:,} words", f"{raw['rate']:,.0f} words/s", ""
         yield "Core-hours for a billion words", f"{1e9 / raw['rate'] / 3600:.0f}", ""
-        yield "Time outside the encoder", f"{1 - raw['encoder']:.0%}", "under 35%"
-        stages = {
-            "the parser's word pieces and decoders": raw["pieces_of"] - raw["encoder"],
-            "labeling": raw["label_sentences"],
-            "building records": raw["build_records"],
-        }
-        stages["reading, splitting and writing"] = 1 - raw["encoder"] - sum(stages.values())
-        yield from ((f"... in {stage}", f"{share:.0%}", "") for stage, share in stages.items())
         yield "Peak memory", f"{raw['megabytes']:.0f} MB", "under 1,024 MB"
 
+    def release(self) -> Rows:
+        """By processor time, through `labeler.pipe`, with the two versions taking turns."""
+        (earlier := self.folder / "release").mkdir()
+        self.run(
+            "git", "-C", HERE.parent, "archive", "--output", earlier / "tar", RELEASE, "brutus"
+        )
+        shutil.unpack_archive(earlier / "tar", earlier, "tar")
+        command = sys.executable, HERE / "stages.py"
+        self.run(*command, self.folder / "one.txt", PYTHONPATH=str(earlier))  # compiles
+        runs = [
+            json.loads(self.run(*command, self.folder / "news.jsonl", PYTHONPATH=str(path))[1])
+            for path in (earlier, HERE.parent) * 2
+        ]
+        then, now = (min(runs[first::2], key=lambda run: run["all"]) for first in (0, 1))
+        for stage, target in STAGES.items():
+            share = f", {now[stage] / then[stage]:.0%}" if then[stage] else ""
+            yield f"µs a word: {stage}", f"{now[stage]:.1f}; 0.2.0 {then[stage]:.1f}{share}", target
+        yield "Against 0.2.0", f"{then['all'] / now['all']:.2f} times", "2"
+
     def peer(self) -> Rows:
-        for kind, target in (("fp32", "40"), ("int8", "10")):
+        for kind, target in (("fp32", "200"), ("int8", "")):
             yield f"The peer, {kind}", f"{self.bert[kind]:,.0f} words/s", ""
             ratio = self.raw["rate"] / self.bert[kind]
             yield f"Raw text against the {kind} peer", f"{ratio:.1f} times", target
@@ -156,7 +177,11 @@ class Bench:
 
     def dataframe(self) -> Rows:
         found = self.probe("dataframe", cores=2)
-        yield "`brutus.spark.label`, two cores", self.against_one_process(found["seconds"], 2), ""
+        yield (
+            "`brutus.spark.label`, two cores",
+            self.against_one_process(found["seconds"], 2),
+            "92%",
+        )
         yield "`brutus.spark.label` on one sentence", f"{found['one']:.2f} s", ""
 
     def formats(self) -> Rows:
