@@ -130,12 +130,13 @@ def _read_csv(stream: BinaryIO, source: str) -> pa.Table:
         pyarrow.csv.ReadOptions(block_size=2**26),  # a row must fit in a block
         pyarrow.csv.ParseOptions(newlines_in_values=True),
         pyarrow.csv.ConvertOptions(
-            column_types={n: "string" if pa.types.is_nested(t) else t for n, t in types.items()},
+            column_types=dict.fromkeys(names, pa.string()),
             null_values=[""],
             strings_can_be_null=True,
             quoted_strings_can_be_null=False,
         ),
     )
+    table = table.filter(table["roleset"].is_valid())  # a spreadsheet saves its empty rows too
     columns = [_typed(table[name], types[name]) for name in names]
     return pa.table(columns, _typed(pa.array(names), pa.string()).to_pylist())
 
@@ -144,6 +145,8 @@ def _typed(cells: pa.ChunkedArray, kind: pa.DataType) -> pa.ChunkedArray:
     """The values that `write_csv` made these cells from."""
     if pa.types.is_map(kind):
         return pa.array([msgspec.json.decode(cell or "{}") for cell in cells.to_pylist()], kind)
-    if pa.types.is_string(cells.type):
-        cells = pc.replace_substring_regex(cells, f"^'({FORMULA})", r"\1", max_replacements=1)
-    return pc.split_pattern(cells, LIST_SEPARATOR) if pa.types.is_list(kind) else cells
+    cells = pc.replace_substring_regex(cells, f"^'({FORMULA})", r"\1", max_replacements=1)
+    if pa.types.is_string(kind):
+        return cells
+    cells = pc.if_else(pc.equal(cells, ""), None, cells)  # some programs quote every cell
+    return pc.split_pattern(cells, LIST_SEPARATOR) if pa.types.is_list(kind) else cells.cast(kind)

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from brutus import storage
@@ -78,7 +77,7 @@ def _files_of(arguments: Namespace) -> list[storage.File]:
     files = find_records(arguments.records)
     if output := arguments.output:
         target, folder = storage.normalize(output), storage.normalize(arguments.records)
-        if Path(folder).resolve() in Path(target).resolve().parents:
+        if target.startswith(f"{folder}/"):
             raise SettingsError(f"--output {output} lies among the records; write it elsewhere")
     check_output(output, [arguments.aliases, *(file.uri for file in files)])
     return files

@@ -38,7 +38,12 @@ TABLE_FORMATS = ("csv", "parquet")
 
 def add_output_arguments(parser: ArgumentParser, default: str) -> None:
     group = parser.add_argument_group("the output")
-    group.add_argument("--output", metavar="FILE", help="local or s3:// (default: stdout)")
+    group.add_argument(
+        "--output",
+        type=lambda name: None if name == "-" else name,
+        metavar="FILE",
+        help="local or s3:// (default: stdout)",
+    )
     group.add_argument(
         "--format", choices=FORMATS, help=f"(default: by the suffix of --output, else {default})"
     )
