@@ -1,13 +1,16 @@
-"""Pairing quotation marks, across sentences and paragraphs."""
+"""Direct speech: quotations across sentences and paragraphs, and the turns of an interview."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
+from brutus.core.arrays import Flags
 from brutus.discourse.view import View
 
 _NEW_PARAGRAPH = re.compile(r"\n[ \t\r]*\n|\n {4}|\n\t|</p>|<p\b|<br", re.IGNORECASE)
+_LABEL = re.compile(r"\(\( ?([^()\n]{1,60}?) ?\)\)[ :]*|([^():\n]{1,60}):")
 _LONGEST = 30  # sentences in one paragraph of a quotation; past this a mark was lost
 
 
@@ -17,6 +20,49 @@ class Quotation(NamedTuple):
     start: int
     end: int
     goes_on: bool  # left open, for the next paragraph to take up with a mark of its own
+
+
+class Turn(NamedTuple):
+    """Tokens: a label such as "ORTIZ:" or "((Ana Ortiz))", and the words up to the next one."""
+
+    label_start: int
+    label_end: int
+    start: int
+    end: int
+
+
+def find_turns(view: View, is_named: Flags) -> list[Turn]:
+    """`is_named` [tokens] marks the words of names and of their titles."""
+    tokens, first_token = view.tokens, view.sentences.first_token
+    is_bracket, is_colon = tokens.form.isin({"(", "(("}), tokens.form.equals(":")
+    is_word = is_named | tokens.form.isin({"Q", "A", "Question", "Answer"})
+    others = np.append(np.flatnonzero(~is_word), len(is_word) - 1)
+    firsts = np.flatnonzero(tokens.starts_sentence)
+    after = others[np.searchsorted(others[:-1], firsts)]
+    is_label = (
+        (after > firsts) & is_colon[after] & (tokens.sentence[after] == tokens.sentence[firsts])
+    )
+    is_label |= is_bracket[firsts]
+    labels: dict[int, list[tuple[int, int, int, int]]] = {}
+    for first in firsts[is_label].tolist():
+        document, at = tokens.document.item(first), tokens.start.item(first)
+        text = view.documents[document].text
+        label = _LABEL.match(text, at)
+        if label and (at == 0 or "\n" in text[max(at - 8, 0) : at]):
+            starts = tokens.start[first : first_token[view.first_sentence[document + 1]]][:40]
+            edges = (*label.span(label.lastindex or 0), label.end())
+            start, end, words = (first + np.searchsorted(starts, edges)).tolist()
+            labels.setdefault(document, []).append((first, start, end, words))
+    turns = []
+    for document, own in labels.items():
+        speakers = Counter(tokens.form[end - 1] for _, _, end, _ in own)
+        # A list of sources or credits has labels too, but nobody in it speaks twice.
+        if len(speakers) > 1 and max(speakers.values()) > 1:
+            ends = [label[0] for label in own[1:]] + [
+                first_token[view.first_sentence[document + 1]]
+            ]
+            turns += [Turn(*label[1:], end) for label, end in zip(own, ends, strict=True)]
+    return [turn for turn in turns if turn.label_start < turn.label_end]
 
 
 def find_quotations(view: View) -> list[Quotation]:

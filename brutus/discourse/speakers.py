@@ -7,7 +7,7 @@ import numpy as np
 
 from brutus.core.arrays import Flags, Ints
 from brutus.discourse import wordlists as lists
-from brutus.discourse.quotations import Quotation, find_quotations
+from brutus.discourse.quotations import Quotation, find_quotations, find_turns
 from brutus.discourse.view import View
 
 # What a predicate reports, by the first part of its roleset.
@@ -31,6 +31,7 @@ _CONTENTS = {
 }
 _QUESTION_WORDS = frozenset({"whether", "if", "how", "why", "what", "when", "where", "who"})
 _BORROWS_SUBJECT = frozenset({"advcl", "conj", "xcomp", "parataxis", "acl"})
+_LONGEST_CLAUSE = 300  # tokens, so that text with no full stops takes linear time
 _TAGS = frozenset({"say", "add", "show", "report", "announce", "note", "write"})
 _FINITE = frozenset({"VBD", "VBZ", "VBP", "MD"})
 
@@ -57,8 +58,8 @@ class _Report(NamedTuple):
     is_speech: bool
 
 
-def attribute(view: View, is_agent: Flags) -> Attribution:
-    """`is_agent` [tokens] marks the heads of people and organizations."""
+def attribute(view: View, is_agent: Flags, is_named: Flags) -> Attribution:
+    """Flags [tokens] mark the heads of people and organizations, and the words of their names."""
     size = len(view.tokens.head)
     quotations = find_quotations(view)
     quotation = np.full(size, -1, np.int32)
@@ -67,14 +68,16 @@ def attribute(view: View, is_agent: Flags) -> Attribution:
     reader = _Reader(view, quotation)
     reports = sorted([*reader.predicates(), *reader.according_to()])
     spans = [(start, end, report.source) for report in reports for start, end in report.contents]
-    quoted = np.full(size, -1, np.int32)
+    quoted, nearest = np.full((2, size), -1, np.int32)
+    for turn in find_turns(view, is_named):
+        source = reader.add(Source(turn.label_start, turn.label_end, turn.label_end - 1))
+        quoted[turn.start : turn.end] = nearest[turn.start : turn.end] = source
     for (start, end, _), source in zip(
         quotations, reader.quoters(quotations, reports, is_agent), strict=True
     ):
+        quoted[start:end] = source
         if source >= 0:
-            quoted[start:end] = source
             spans.append((start, end, source))
-    nearest = np.full(size, -1, np.int32)
     for start, end, source in sorted(spans, key=lambda span: span[0] - span[1]):
         nearest[start:end] = source
     return Attribution(reader.sources, nearest, quoted, quotation)
@@ -143,9 +146,11 @@ class _Reader:
                 source = source or self._borrowed_subject(token)
                 if source and kind <= _THINKS:
                     contents = self._whole_contents(token, source, contents, kind == _SAYS)
-            is_speech = lemma in lists.REPORTING["of_quotations"] or (kind == _SAYS and bool(contents))
+            is_speech = lemma in lists.REPORTING["of_quotations"] or (
+                kind == _SAYS and bool(contents)
+            )
             if source and (contents or is_speech or kind >= _DIRECTS):
-                yield _Report(token, self._add(source), contents, is_speech)
+                yield _Report(token, self.add(source), contents, is_speech)
 
     def according_to(self) -> Iterator[_Report]:
         tokens = self._view.tokens
@@ -159,11 +164,12 @@ class _Reader:
                 clause = self._head[clause]
             sentence = self._sentence[cue]
             start, end = self._first_token[sentence], self._first_token[sentence + 1]
+            start, end = max(start, cue - _LONGEST_CLAUSE), min(end, cue + _LONGEST_CLAUSE)
             after = self._end[head]
             # At either end of its sentence it covers all of it, wherever the parser attached it.
             if clause >= 0 and cue > start and not all(self._is_mark[after:end]):
                 start, end = self._start[clause], self._end[clause]
-            source = self._add(Source(cue + 2, after, head))
+            source = self.add(Source(cue + 2, after, head))
             yield _Report(cue, source, [(start, cue), (after, end)], is_speech=True)
 
     def quoters(
@@ -190,7 +196,9 @@ class _Reader:
                 found[at] = self._main_subject(sentence - 1, is_agent)
         return found
 
-    def _nearest_source(self, quotation: Quotation, outside: dict[int, list[_Report]], is_agent: Flags) -> int:
+    def _nearest_source(
+        self, quotation: Quotation, outside: dict[int, list[_Report]], is_agent: Flags
+    ) -> int:
         start, end, _ = quotation
         sentences = dict.fromkeys((self._sentence[start], self._sentence[end - 1]))
         best, source = (0, 0), -1
@@ -216,7 +224,7 @@ class _Reader:
         for token in range(self._first_token[sentence], self._first_token[sentence + 1]):
             subject = self._subject[token]
             if self._head[token] < 0 and subject >= 0 and is_agent[subject]:
-                return self._add(self._phrase(subject))
+                return self.add(self._phrase(subject))
         return -1
 
     def _whole_contents(
@@ -234,6 +242,7 @@ class _Reader:
         is_tag &= bool(contents) or (is_last and self._view.tokens.lemma[token] in _TAGS)
         if not (is_speech and is_tag and all(end <= left for _, end in contents)):
             return contents
+        first = max(first, left - _LONGEST_CLAUSE)
         while start > first and not (self._is_colon[start - 1] and self._quotation[start - 1] < 0):
             start -= 1
         return [*contents, (start, left)]  # "..., she said"
@@ -252,7 +261,7 @@ class _Reader:
     def _phrase(self, head: int) -> Source:
         return Source(self._start[head], self._end[head], head)
 
-    def _add(self, source: Source) -> int:
+    def add(self, source: Source) -> int:
         start, end, head = source
         while end - 1 > max(start, head) and self._is_mark[end - 1]:
             end -= 1

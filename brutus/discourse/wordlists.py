@@ -70,9 +70,3 @@ def load_weights(name: str) -> Any:
             f"{WEIGHTS_FORMAT_VERSION}. Install Brutus again"
         )
     return stored["weights"]
-
-
-@cache
-def common_words() -> frozenset[str]:
-    """The words that running text often has in lower case."""
-    return frozenset(load_weights("common_words"))

@@ -15,7 +15,8 @@ from brutus.discourse import wordlists as lists
 from brutus.discourse.names.finding import Names
 from brutus.discourse.names.spelling import CACHED
 from brutus.discourse.view import View
-from brutus.discourse.wordlists import GAZETTEER, Key, common_words, load_weights
+from brutus.discourse.wordlists import GAZETTEER, Key, load_weights
+from brutus.text.lexicon import is_common_word
 
 TYPES = ("person", "organization", "place", "other")
 PERSON, ORGANIZATION, PLACE, OTHER = range(len(TYPES))
@@ -45,6 +46,7 @@ _CLASSES = {
 }
 _WORD_CLASS = {word: name for name, words in reversed(_CLASSES.items()) for word in words}
 _NOUN_CLASS = {word: f"<{TYPES[kind]}>" for word, kind in NOUN_TYPES.items()}
+_BODIES = lists.INSTITUTION_NOUNS | lists.COMPANY_WORDS
 _CERTAIN = 12.0  # added to the score of a type that a list or a title gives
 
 
@@ -61,7 +63,10 @@ def type_names(view: View, names: Names) -> Typing:
     context = np.zeros((len(names.key), len(TYPES)), np.float32)
     for column in context_features(view, names):
         context += weights.take(list(map(row_of.get, column, repeat(0))), axis=0)
-    context[names.titled, PERSON] += _CERTAIN / 2
+    is_officer = view.tokens.lower.isin(lists.OFFICERS) & view.tokens.tag.equals("NN")
+    is_officer &= ~view.tokens.relation.isin({"obj", "obl", "nmod", "iobj"})
+    is_introduced = view.tokens.preceding(is_officer)[names.start]
+    context[:, PERSON] += np.where(names.titled, _CERTAIN / 2, is_introduced * _CERTAIN / 4)
     pooled = np.zeros((len(first), len(TYPES)), np.float32)
     np.add.at(pooled, use, context)
     pooled /= np.sqrt(np.bincount(use))[:, None]
@@ -84,8 +89,7 @@ def listed_type(key: Key) -> int | None:
 
 
 def spelling_features(key: Key, in_capitals: bool) -> Iterator[str]:
-    common = common_words()
-    classes = [_WORD_CLASS.get(word) or _plain_class(word, common) for word in key]
+    classes = [_WORD_CLASS.get(word) or _plain_class(word) for word in key]
     # The head of "Bank of England" is "Bank".
     head = next((at for at in range(1, len(key)) if key[at] in ("of", "for", "on")), len(key)) - 1
     size = min(len(key), 4)
@@ -107,7 +111,9 @@ def context_features(view: View, names: Names) -> Iterator[list[str]]:
     word = np.append(lower.codes, -1)  # so that no token is the word ""
     before = np.where(tokens.starts_sentence[names.start], -1, names.start - 1)
     has_relative = lower.equals(",") & tokens.following(tokens.tag.isin({"WP", "WDT"}))
-    after = np.where(tokens.ends_sentence[last], -1, names.end + tokens.following(has_relative)[last])
+    after = np.where(
+        tokens.ends_sentence[last], -1, names.end + tokens.following(has_relative)[last]
+    )
     left, right, governor, apposed = (
         [words[code] for code in word[token].tolist()]
         for token in (before, after, tokens.head[head], view.dependent({"appos"})[head])
@@ -122,10 +128,10 @@ def context_features(view: View, names: Names) -> Iterator[list[str]]:
         yield [f"{place} noun={noun(word)}" for word in column]
 
 
-def _plain_class(word: str, common: frozenset[str]) -> str:
+def _plain_class(word: str) -> str:
     if not word.isalpha():
         return "digits" if any(map(str.isdigit, word)) else word if len(word) < 3 else "marks"
-    return "initial" if len(word) == 1 else "common" if word in common else "rare"
+    return "initial" if len(word) == 1 else "common" if is_common_word(word) else "rare"
 
 
 @cache
@@ -144,4 +150,8 @@ def _spelling_scores(key: Key, in_capitals: bool) -> bytes:
     listed = ORGANIZATION if len(key) > 1 and key[-1] in lists.LEGAL_FORMS else listed_type(key)
     if listed is not None:
         scores[listed] += _CERTAIN
+    elif len(key) > 1 and key[0] in ("hurricane", "typhoon", "cyclone", "operation"):
+        scores[OTHER] += _CERTAIN
+    elif len(key) > 2 and key[-1] in _BODIES:
+        scores[ORGANIZATION] += _CERTAIN / 3
     return scores.tobytes()

@@ -21,7 +21,8 @@ from brutus.discourse.names.classifier import (
 from brutus.discourse.names.finding import Names
 from brutus.discourse.names.spelling import CACHED, CONNECTIVES
 from brutus.discourse.view import View
-from brutus.discourse.wordlists import GAZETTEER, SAME_AS, Key, common_words
+from brutus.discourse.wordlists import GAZETTEER, SAME_AS, Key
+from brutus.text.lexicon import is_common_word
 
 MALE, FEMALE = 1, 2
 NOUN_GENDERS = dict.fromkeys(lists.MALE_NOUNS | lists.MALE_TITLES, MALE) | dict.fromkeys(
@@ -39,6 +40,10 @@ _SPELLINGS = {
     "dept": "department",
     "&": "and",
 }
+_KIN = frozenset(
+    {"wife", "husband", "widow", "son", "daughter", "father", "mother", "brother", "sister"}
+    | {"nephew", "niece", "uncle", "aunt", "cousin", "grandson", "granddaughter", "child"}
+)
 _MOST_RIVALS = 6  # entities that one short form is weighed against, so that time stays linear
 _CHOSEN, _SHORTENED = 0.7, 0.97  # confidence: among several entities, and with only one
 
@@ -65,6 +70,7 @@ class _Entity:
     is_loud: bool  # its name was taken from a headline or is in capitals
     number: int = -1
     last_subject: int = -1
+    is_relative: bool = False  # the news keeps a bare surname for the one whom it is about
 
     @property
     def type(self) -> int:
@@ -109,9 +115,15 @@ class _Gatherer:
             NOUN_GENDERS.get(title.rstrip("."), 0) if titled else 0
             for title, titled in zip(titles, self._titled, strict=True)
         ]
-        self._is_subject = tokens.relation.isin({"nsubj", "nsubj:pass", "appos"})[
-            names.head
-        ].tolist()
+        is_subject = tokens.relation.isin({"nsubj", "nsubj:pass"})
+        is_subject |= tokens.relation.equals("appos") & is_subject[tokens.head]
+        self._is_subject = is_subject[names.head].tolist()
+        is_kin = tokens.lower.isin(_KIN)
+        is_kin |= tokens.preceding(is_kin) & tokens.lower.equals(",")
+        apposed = view.dependent({"appos"})[names.head]
+        self._is_relative = (
+            tokens.preceding(is_kin)[names.start] | (is_kin[apposed] & (apposed >= 0))
+        ).tolist()
         self._renames = _in_brackets(view, names)
         self.entities: list[_Entity] = []
         self.of_name, self.confidence = [0] * len(titles), [1.0] * len(titles)
@@ -147,6 +159,7 @@ class _Gatherer:
                 self.confidence[name] = _SHORTENED
             if self._is_subject[name]:
                 entity.last_subject = name
+            entity.is_relative |= self._is_relative[name]
             self.of_name[name] = entity.number
 
     def _place(self, form: _Form, by_short_form: dict[Key, list[tuple[_Entity, int]]]) -> None:
@@ -189,7 +202,8 @@ class _Gatherer:
         is_titled = any(self._titled[use] for use in form.uses)
         listed, kind = listed_type(form.key), entity.type
         if how == _ACRONYM:
-            return not is_titled and listed != PLACE and self._names.text[first][-1].isupper()
+            is_free = listed is None or (listed == ORGANIZATION and kind != PERSON)
+            return is_free and not is_titled and self._names.text[first][-1].isupper()
         if how == _SURNAME:
             is_person = is_titled or self._acts_as_person[first]
             if listed is not None or kind != PERSON:
@@ -215,7 +229,12 @@ class _Gatherer:
         fitting = [entity for entity in form.entities if (entity.type == PERSON) == is_person]
         return max(
             fitting or form.entities,
-            key=lambda entity: (entity.first <= name, entity.last_subject, -entity.first),
+            key=lambda entity: (
+                entity.first <= name,
+                not entity.is_relative,
+                entity.last_subject,
+                -entity.first,
+            ),
         )
 
 
@@ -235,6 +254,7 @@ def _in_brackets(view: View, names: Names) -> list[str]:
     bracket = np.maximum(names.start - gap, 0)
     adjoins = (gap == 1) & tokens.lower.isin({"(", "<"})[bracket] & ~tokens.starts_sentence[bracket]
     adjoins &= ~tokens.starts_sentence[names.start]
+    adjoins &= ~tokens.following(tokens.lower.equals(":"))[names.end - 1]  # (NYSE: ACME)
     return np.where(adjoins, tokens.lower.at(bracket).tolist(), "").tolist()
 
 
@@ -264,6 +284,7 @@ def _of_a_person(key: Key) -> Iterator[tuple[Key, int]]:
     while len(key) > 1 and key[-1] in lists.SUFFIXES:
         key = key[:-1]
         yield key, _SAME
+    yield ("".join(word[:1] for word in key),), _ACRONYM
     for start in range(1, len(key)):
         if key[start] != "-" and (key[start - 1] != "-" or key[start - 2] in lists.PARTICLES):
             yield key[start:], _SURNAME
@@ -275,11 +296,12 @@ def _of_a_person(key: Key) -> Iterator[tuple[Key, int]]:
 
 
 def _of_a_thing(key: Key, kind: int) -> Iterator[tuple[Key, int]]:
-    common = common_words()
     core = key
     while len(core) > 1 and (core[-1] in lists.LEGAL_FORMS or core[-1] == "and"):
         core = core[:-1]
         yield core, _SAME
+    if core[-1] == "'s":
+        yield core[:-1], _SAME
     front = core
     while kind == ORGANIZATION and len(front) > 1 and front[-1] in lists.COMPANY_WORDS:
         front = front[:-1]
@@ -296,7 +318,9 @@ def _of_a_thing(key: Key, kind: int) -> Iterator[tuple[Key, int]]:
                 yield ("".join(word[:1] for word in kept),), _ACRONYM
     if core[1:2] == ("of",):  # Department of Justice
         yield (*core[2:], core[0]), _SAME
-    if len(core) == 2 and core[1] not in common:  # the model may have mistaken a person
+        if len(core) > 4:
+            yield ("".join(word[:1] for word in core[2:] if word not in CONNECTIVES),), _ACRONYM
+    if len(core) == 2 and not is_common_word(core[1]):  # the model may have mistaken a person
         yield core[1:], _SURNAME
     head = next((at for at in range(1, len(core)) if core[at] in ("of", "for", "on")), len(core))
     if kind != OTHER:
@@ -304,6 +328,8 @@ def _of_a_thing(key: Key, kind: int) -> Iterator[tuple[Key, int]]:
             is_place = kind == PLACE and not lists.PLACE_WORDS.issuperset(core[end:][-1:])
             if core[end - 1] not in CONNECTIVES and not is_place and (end > 1 or head > 1):
                 yield core[:end], _FRONT
+    if national in wholes and national and not is_common_word(national[0]):
+        yield from ((national[:end], _FRONT) for end in range(1, len(national)) if kind != OTHER)
     for start in range(1, head):
         is_own = kind == ORGANIZATION or (kind == OTHER and core[start - 1] in lists.OTHER_WORDS)
         if is_own and core[start] not in CONNECTIVES and core[start - 1] not in CONNECTIVES:

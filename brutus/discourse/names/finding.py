@@ -4,19 +4,47 @@
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from brutus.core.arrays import Flags, Ints, ranges
 from brutus.discourse import wordlists as lists
-from brutus.discourse.names.spelling import LONGEST_NAME, is_name, joins, key_of, split_run
+from brutus.discourse.names.spelling import (
+    CACHED,
+    LONGEST_NAME,
+    is_name,
+    joins,
+    key_of,
+    portfolio_length,
+    split_run,
+)
 from brutus.discourse.view import View
-from brutus.discourse.wordlists import GAZETTEER, Key, common_words
+from brutus.discourse.wordlists import GAZETTEER, Key
+from brutus.text.lexicon import is_common_word
 
 _DAYS = frozenset(
     {"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}
     | {"january", "february", "july", "september", "october", "november", "december"}
-    | {"jan.", "feb.", "aug.", "sept.", "oct.", "nov.", "dec.", "utc", "gmt", "est", "edt"}
+    | {
+        "jan.",
+        "feb.",
+        "aug.",
+        "sept.",
+        "oct.",
+        "nov.",
+        "dec.",
+        "feb",
+        "aug",
+        "sept",
+        "oct",
+        "nov",
+        "dec",
+        "utc",
+        "gmt",
+        "est",
+        "edt",
+    }
 )
 _MONTHS_OR_NAMES = frozenset({"march", "april", "may", "june", "august"})
 _OPEN_TAGS = frozenset({"NN", "NNS", "JJ", "JJS", "VBN", "VBG", "VB", "VBP", "CD", "FW"})
@@ -25,7 +53,10 @@ _NOT_A_SYLLABLE = frozenset({"VBN", "VBD", "VBG", "JJ", "IN", "RP"})
 _CONNECTIVES = frozenset({"of", "for", "on", "and", "'s", "'", ","})
 _PREFIXES = frozenset({"anti", "pro", "mid", "non", "post", "pre", "ex"})
 _LISTED_WORDS = frozenset(key[0] for key in GAZETTEER if len(key) == 1)
+_MINISTERS = frozenset({"minister", "secretary", "undersecretary", "commissioner", "director"})
+_GENERIC = lists.ORGANIZATION_NOUNS | lists.PLACE_NOUNS | lists.BEFORE_OF | lists.NATIONALITIES
 _LOWER, _CAPITAL, _LONG_LOWER = 1, 2, 3
+_is_common = lru_cache(CACHED)(is_common_word)
 
 
 @dataclass(frozen=True)
@@ -45,8 +76,9 @@ def find_names(view: View) -> Names:
     tokens = view.tokens
     case = tokens.form.map(_case, np.int8)
     in_headline = _in_headline(view, case)
-    member = _with_links(view, _name_words(view, case, in_headline))
-    continues = member & tokens.preceding(member)
+    is_common = tokens.lower.map(_is_common, np.bool_)
+    member = _with_links(view, _name_words(view, case, in_headline, is_common), is_common)
+    continues = member & tokens.preceding(member) & ~_between_arguments(view)
     starts = np.flatnonzero(member & ~continues).tolist()
     ends = (np.flatnonzero(member & ~tokens.following(continues)) + 1).tolist()
 
@@ -57,6 +89,9 @@ def find_names(view: View) -> Names:
         if last - first > LONGEST_NAME:
             continue
         run = tuple(map(key_of, words[first:last]))
+        if first > 1 and words[first - 1] in ("of", "for") and not opens[first - 1] + opens[first]:
+            skipped = portfolio_length(run) if words[first - 2].lower() in _MINISTERS else 0
+            run, first = run[skipped:], first + skipped
         for start, end, titled in split_run(run):
             key, start, end = run[start:end], first + start, first + end
             if found and start == first and 0 < start - found[-1][1] < 3 and not opens[start]:
@@ -66,15 +101,22 @@ def find_names(view: View) -> Names:
                     if (not was_titled or between == (",",)) and joins(before, between, key):
                         found[-1] = (left, end, before + between + key, was_titled)
                         continue
+            if end - start == 1 and _is_stray_ticker(words, start, found[-1][1] if found else -9):
+                continue
             if words[end : end + 1] == ["'s"] and not opens[end] and (*key, "'s") in GAZETTEER:
                 key, end = (*key, "'s"), end + 1
             found.append((start, end, key, titled))
-    # "Press" alone is a name in a document that has "Jim Press".
+    # "Press" or "Temple" alone is a name in a document with "Jim Press" or "Temple Holdings".
     document = tokens.document.data
     surnames = {
         (document[start], key[-1:])
         for start, _, key, titled in found
         if titled or key[0] in lists.GIVEN_NAMES
+    }
+    surnames |= {
+        (document[start], key[:1])
+        for start, _, key, _ in found
+        if key[-1] in lists.COMPANY_WORDS and key[0] not in _GENERIC and key[1:]
     }
     found = [
         name
@@ -88,15 +130,40 @@ def find_names(view: View) -> Names:
         end,
         _heads(view, start, end),
         key=[name[2] for name in found],
-        text=[
-            words[first] + "".join([" " * spaced[at] + words[at] for at in range(first + 1, last)])
-            for first, last, _, _ in found
-        ],
+        text=[_spell(words, spaced, first, last) for first, last, _, _ in found],
         titled=np.array([name[3] for name in found], np.bool_),
         in_headline=in_headline[start],
     )
 
 
+def _spell(words: list[str], spaced: list[bool], start: int, end: int) -> str:
+    text = words[start] + "".join([" " * spaced[at] + words[at] for at in range(start + 1, end)])
+    # "U.S." gives up its last stop when it ends a sentence.
+    return text + "." if text[-2:-1] == "." and text[-1].isupper() else text
+
+
+def _is_stray_ticker(words: list[str], at: int, last_name_end: int) -> bool:
+    """In "(NYSE: ACME)", or in angle brackets after no name."""
+    if at < 1 or words[at - 1] not in (":", "<") or not words[at].isupper():
+        return False
+    return words[at - 1 : at + 2 : 2] == [":", ")"] or (
+        words[at - 1] == "<" and last_name_end < at - 1
+    )
+
+
+def _between_arguments(view: View) -> Flags:
+    """Where one argument of a verb starts as another ends, as in "On Twitter Lee said"."""
+    arguments = view.arguments
+    start, proposition = arguments.token_start[1:], arguments.proposition[1:]
+    adjoins = (start == arguments.token_end[:-1]) & (proposition == arguments.proposition[:-1])
+    adjoins &= view.propositions.kind.equals("verb")[proposition]
+    found = np.zeros(len(view.tokens.head), np.bool_)
+    found[start[adjoins]] = True
+    # The dependencies must agree, since roles alone cut many a name in two.
+    return found
+
+
+@lru_cache(CACHED)
 def _case(word: str) -> int:
     if word.islower() or word.partition("-")[0] in _PREFIXES:
         return _LONG_LOWER if len(word) > 4 else _LOWER
@@ -111,7 +178,7 @@ def _in_headline(view: View, case: np.ndarray) -> Flags:
     return ((long_lower == 0) & (capital > 2 * lower + 2))[sentence]
 
 
-def _name_words(view: View, case: np.ndarray, in_headline: Flags) -> Flags:
+def _name_words(view: View, case: np.ndarray, in_headline: Flags, is_common: Flags) -> Flags:
     tokens = view.tokens
     preceding, following = tokens.preceding, tokens.following
     lower, is_capital = tokens.lower, case == _CAPITAL
@@ -127,18 +194,20 @@ def _name_words(view: View, case: np.ndarray, in_headline: Flags) -> Flags:
     word = tokens.document.astype(np.int64) * len(lower.values) + lower.codes
     is_seen = np.zeros(len(word), np.bool_)
     doubtful = np.flatnonzero(may_be & ~is_sure)
-    is_common = lower.isin(common_words()) & ~lower.isin(_LISTED_WORDS)
+    is_listed = lower.isin(_LISTED_WORDS)
+    is_plainly_listed, is_common = is_listed & ~is_common, is_common & ~is_listed
     leads = following((is_sure & is_proper) | lower.isin({"&", "of", "and", "-", "for"}))
     is_likely = may_be & is_proper & ~in_headline & (leads | ~is_common)
     is_seen[doubtful] = np.isin(word[doubtful], word[is_sure | is_likely])
     is_led = following(is_sure & is_proper)
     first = (is_seen & (is_proper | is_led | ~is_common)) | (~is_common & is_led)
-    first |= lower.isin(_LISTED_WORDS) & ~lower.isin(common_words())
+    first |= is_plainly_listed
     headline = (is_seen & (is_proper | ~is_common)) | (is_proper & ~is_common)
+    headline |= is_seen & preceding(may_be & headline)
     return is_sure | (may_be & np.where(in_headline, headline, first))
 
 
-def _with_links(view: View, is_word: Flags) -> Flags:
+def _with_links(view: View, is_word: Flags, is_common: Flags) -> Flags:
     """Adds what holds the words of one name together, as in "Ban Ki-moon" and "G-7"."""
     tokens = view.tokens
     preceding, following = tokens.preceding, tokens.following
@@ -148,7 +217,7 @@ def _with_links(view: View, is_word: Flags) -> Flags:
     is_word = is_word | (is_particle & following(is_hyphen & following(is_word)))
     is_number = tokens.tag.equals("CD")
     is_word |= is_number & following(glued & is_word)  # 3M
-    is_tail = is_number | ~(lower.isin(common_words()) | tokens.tag.isin(_NOT_A_SYLLABLE))
+    is_tail = is_number | ~(is_common | tokens.tag.isin(_NOT_A_SYLLABLE))
     is_tail |= lower.isin({"elect", "designate", "moon", "un", "il", "in", "sun", "won", "young"})
     is_word |= is_tail & preceding(is_hyphen & preceding(is_word))
     is_link = is_hyphen | lower.equals("&") | (is_particle & ~lower.isin({"do", "ten"}))

@@ -16,6 +16,7 @@ from brutus.discourse.wordlists import GAZETTEER
 NOUN = 4
 AGENTS, THINGS, HE, IT, THEY, FIRST_SINGULAR, FIRST_PLURAL = range(8, 15)
 
+REFLEXIVES = frozenset({"himself", "herself", "itself", "themselves"})
 _MALE_PRONOUNS, _FEMALE_PRONOUNS = ("he", "him", "his", "himself"), ("she", "her", "herself")
 _PRONOUNS = {
     word: category
@@ -34,7 +35,8 @@ _GENDERS = (
 _MODIFYING = frozenset({"compound", "amod", "flat", "nummod", "nmod:desc", "fixed", "punct"})
 _NAMING = frozenset({"named", "called", "dubbed", "as"})
 _PLACES_OF = (lists.CITY_NOUNS | lists.REGION_NOUNS | lists.COUNTRY_NOUNS) - {
-    *("capital", "suburb", "area", "region", "territory", "homeland"),
+    *("capital", "suburb", "area", "region", "territory", "homeland", "district"),
+    *("neighborhood", "neighbourhood"),
 }
 _LABELS = {
     ORGANIZATION: lists.MEDIA_NOUNS - {"website", "site", "publication", "station"}
@@ -78,7 +80,8 @@ def find_mentions(view: View, names: Names, entities: Entities) -> Mentions:
 
     gender = tokens.lower.lookup(_GENDERS)
     apposed, is_title = np.full(len(entity), -1, np.int32), np.zeros(len(entity), np.bool_)
-    finder = _Appositives(view, np.where(is_singular, noun_type, -1))
+    is_plain = (noun_type != OTHER) | tokens.tag.equals("NN")
+    finder = _Appositives(view, np.where(is_singular & is_plain, noun_type, -1))
     rows = zip(
         *(column.tolist() for column in (names.start, names.end, names.head, entities.of_name)),
         names.key,
@@ -107,7 +110,9 @@ class _Appositives:
         after = np.full(len(noun_type), -1, np.int32)  # whatever the parser attached it to
         comma = tokens.extent[0][appositives]
         comma -= ~tokens.lower.equals(",")[comma]
-        is_set_off = tokens.lower.equals(",")[comma] & (comma > tokens.extent[0][tokens.head[appositives]])
+        is_set_off = tokens.lower.equals(",")[comma] & (
+            comma > tokens.extent[0][tokens.head[appositives]]
+        )
         after[comma[is_set_off] - 1] = appositives[is_set_off]
         self._appositive_after = after.data
         self._determiner = view.dependent({"det"}).data
@@ -123,6 +128,10 @@ class _Appositives:
             if self._noun_type[start - 1] >= 0 or before.rstrip(".") in lists.HONORIFICS:
                 noun = self._title(start, head, kind)
                 found += [(noun, True)] if noun >= 0 else []
+                # "her son, the producer Bo Lund"
+                top = noun if noun == governor >= 0 else head
+                if self._relation[top] == "appos" and self._noun_type[self._head[top]] == kind:
+                    found.append((self._head[top], False))
             elif before == "of" and not self._starts_sentence[start - 1]:
                 noun = start - 2
                 is_own = self._word[noun] in _PLACES_OF and self._noun_type[noun] >= 0

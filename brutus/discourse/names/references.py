@@ -1,6 +1,5 @@
 """Which entity each name, pronoun and description of a batch refers to."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +13,8 @@ from brutus.discourse.names.mentions import (
     FIRST_SINGULAR,
     HE,
     NOUN,
+    REFLEXIVES,
+    THEY,
     Mentions,
     find_mentions,
 )
@@ -21,8 +22,14 @@ from brutus.discourse.names.ranker import Ranker, probabilities
 from brutus.discourse.speakers import Attribution, attribute
 from brutus.discourse.view import View
 
-LEAST_CONFIDENCE = 0.6  # no name is better than a wrong one
+# No name is better than a wrong one.
+_LEAST_FOR_PRONOUNS, _LEAST_FOR_DESCRIPTIONS = 0.55, 0.7
 _APPOSED, _SPEAKING, _SPEAKING_FOR = 0.95, 0.97, 0.85  # confidence in each rule
+# Their "we" is seldom their employer.
+_OUTSIDERS = frozenset(
+    {"analyst", "economist", "strategist", "trader", "dealer", "professor", "lecturer", "student"}
+    | {"researcher", "scientist", "author", "expert", "astronomer", "physicist", "biologist"}
+)
 _NEGLIGIBLE = 0.01
 _BLOCK = 2048  # anaphors ranked at a time, which bounds the memory for their features
 
@@ -47,7 +54,8 @@ def read(view: View) -> Reading:
     entities = gather(view, names)
     mentions = find_mentions(view, names, entities)
     is_agent = np.isin(mentions.category, (PERSON, ORGANIZATION, NOUN + PERSON, HE))
-    return Reading(view, names, entities, mentions, attribute(view, is_agent))
+    is_named = np.append(entities.type <= ORGANIZATION, False)[mentions.entity]
+    return Reading(view, names, entities, mentions, attribute(view, is_agent, is_named))
 
 
 def resolve(reading: Reading, weights: Floats) -> References:
@@ -56,38 +64,63 @@ def resolve(reading: Reading, weights: Floats) -> References:
     confidence = np.where(mentions.apposed >= 0, _APPOSED, 1).astype(np.float32)
     confidence[names.head] = entities.confidence
     _resolve_anaphors(reading, weights, entity, confidence)
-    entity[confidence < LEAST_CONFIDENCE] = -1
+    least = np.where(mentions.category >= HE, _LEAST_FOR_PRONOUNS, _LEAST_FOR_DESCRIPTIONS)
+    entity[(confidence < least) & (mentions.entity < 0)] = -1
     _resolve_first_person(reading, entity, confidence)
     return References(entity, confidence)
 
 
 def _resolve_anaphors(reading: Reading, weights: Floats, entity: Ints, confidence: Floats) -> None:
     """From left to right. An entity's probability is summed over its candidates' chains."""
+    view, _, entities, mentions, _ = reading
     ranker = Ranker(*reading)
     # Views give plain numbers, several times faster than indexing an array does.
-    entity_of, confidence_of, gender_of = entity.data, confidence.data, reading.mentions.gender.data
-    gender, kind = reading.entities.gender.tolist(), reading.entities.type.tolist()
+    entity_of, confidence_of, gender_of = entity.data, confidence.data, mentions.gender.data
+    agent_of, is_name = _agents(view).data, (mentions.entity >= 0).data
+    gender, is_other = entities.gender.tolist(), (entities.type == OTHER).tolist()
+    is_conjunct = (view.dependent({"conj"}) >= 0) | view.tokens.relation.equals("conj")
     for first in range(0, len(ranker.anaphors), _BLOCK):
         choices = ranker.choices(ranker.anaphors[first : first + _BLOCK])
         chances = probabilities(choices, weights)[:, :-1]
-        row, step = np.nonzero(chances > _NEGLIGIBLE)
+        # In "Acme and Bolt said they", neither is meant alone.
+        is_plural = mentions.category[choices.anaphor, None] == THEY
+        row, step = np.nonzero(
+            (chances > _NEGLIGIBLE) & ~(is_plural & is_conjunct[choices.candidate])
+        )
         candidates, shares = choices.candidate[row, step].tolist(), chances[row, step].tolist()
         ends = np.bincount(row, minlength=len(chances)).cumsum().tolist()
-        start = 0
-        for anaphor, end in zip(choices.anaphor.tolist(), ends, strict=True):
-            totals: dict[int, float] = defaultdict(float)
-            own_gender = gender_of[anaphor]
+        for anaphor, start, end in zip(choices.anaphor.tolist(), [0, *ends], ends, strict=False):
+            totals: dict[int, float] = {}
+            possible = 1 + _NEGLIGIBLE
+            own_gender, agent = gender_of[anaphor], agent_of[anaphor]
+            barred = entity_of[agent] if agent >= 0 else -1
             for at in range(start, end):
-                known = entity_of[candidates[at]]
-                if known >= 0 and kind[known] != OTHER and gender[known] * own_gender != 2:
-                    is_name = reading.mentions.entity.item(candidates[at]) >= 0
-                    totals[known] += shares[at] * (1 if is_name else confidence_of[candidates[at]])
-            start = end
+                known = entity_of[candidate := candidates[at]]
+                if known < 0 or is_other[known]:
+                    continue
+                if known == barred or (own_gender and gender[known] not in (0, own_gender)):
+                    possible -= shares[at]
+                else:
+                    trust = 1 if is_name[candidate] else confidence_of[candidate]
+                    totals[known] = totals.get(known, 0) + shares[at] * trust
             if totals:
                 best = max(totals, key=totals.__getitem__)
-                entity_of[anaphor], confidence_of[anaphor] = best, totals[best]
-                if own_gender and totals[best] > LEAST_CONFIDENCE:
+                entity_of[anaphor], confidence_of[anaphor] = best, totals[best] / possible
+                if own_gender and confidence_of[anaphor] > _LEAST_FOR_PRONOUNS:
                     gender[best] = own_gender
+
+
+def _agents(view: View) -> Ints:
+    """For the head of a patient that is not reflexive, the head of its agent, which it is not."""
+    arguments = view.arguments
+    agent = np.full(len(view.propositions.token), -1, np.int32)
+    is_agent = arguments.role.equals("ARG0")
+    agent[arguments.proposition[is_agent]] = arguments.head[is_agent]
+    is_patient = arguments.role.isin({"ARG1", "ARG2"}) & (arguments.head >= 0)
+    found = np.full(len(view.tokens.head), -1, np.int32)
+    found[arguments.head[is_patient]] = agent[arguments.proposition[is_patient]]
+    is_object = view.tokens.relation.isin({"obj", "iobj"}) & ~view.tokens.lower.isin(REFLEXIVES)
+    return np.where(is_object, found, -1).astype(np.int32)
 
 
 def _resolve_first_person(reading: Reading, entity: Ints, confidence: Floats) -> None:
@@ -132,8 +165,7 @@ def _employers(reading: Reading, entity: Ints, speaker: Ints) -> Ints:
         & is_organization[names.head[follows - 1]]
     ]
     of_token[names.head[follows]] = entity[names.head[follows - 1]]
-    # An analyst's "we" is seldom the firm.
-    is_outsider = tokens.lower.isin({"analyst", "economist", "professor", "researcher", "former"})
+    is_outsider = tokens.lower.isin(_OUTSIDERS)
     of_entity = np.full(len(entities.name) + 1, -1, np.int32)
     known = np.flatnonzero((of_token >= 0) & (entity >= 0))[::-1]
     of_entity[entity[known]] = of_token[known]

@@ -1,1 +1,1 @@
-"""Fitting the word list and the two small models of `brutus.discourse`."""
+"""Fitting the two small models of `brutus.discourse`."""

@@ -1,6 +1,6 @@
-"""Rewrites one of the fitted files of `brutus/discourse/data`. Each needs those before it.
+"""Rewrites one of the fitted files of `brutus/discourse/data`. The ranker needs the types.
 
-for file in common_words types ranker; do python -m brutus.training.discourse $file $DATA; done
+for file in types ranker; do python -m brutus.training.discourse $file $DATA; done
 """
 
 import argparse
@@ -13,7 +13,6 @@ from brutus.discourse.wordlists import DATA, WEIGHTS_FORMAT_VERSION
 from brutus.training.discourse.articles import TRAINING_LABELS, parse, read_articles
 from brutus.training.discourse.classifier import article_types, fit_classifier, typed_texts
 from brutus.training.discourse.ranker import fit_ranker, stored_ranker
-from brutus.training.discourse.vocabulary import count_common_words
 
 
 def types(data: Path) -> object:
@@ -38,7 +37,7 @@ def write(name: str, weights: object) -> None:
 
 
 def main() -> None:
-    fitters = {"common_words": count_common_words, "types": types, "ranker": ranker}
+    fitters = {"types": types, "ranker": ranker}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", choices=fitters)
     parser.add_argument("data", type=Path, help="the folder with entities/, news/ and text/")

@@ -14,7 +14,7 @@ from brutus.discourse.names.ranker import TABLE_SIZE, TABLES, Choices, Ranker, p
 from brutus.discourse.names.references import Reading, resolve
 from brutus.training.discourse.articles import Article, Entity
 
-_VARIANCE = 0.3
+_VARIANCE = 0.15
 _ROUNDS = 2  # a mention that was not judged gets its entity from the round before
 
 
