@@ -29,7 +29,8 @@ def audit(commit: Commit, snapshot: Snapshot) -> Snapshot:
     tallies = _tallies(commit, unmeasured)
     parts, losses = [], dict(snapshot.losses)
     for part in snapshot.parts:
-        if (file := commit.find(part)) and tallies.get(part.name, True):
+        file = commit.find(part)
+        if file and (part.size is not None or tallies[part.name]):
             parts.append(part._replace(size=file.size))
         elif not part.holds_rejects:
             losses[part.name] = Loss(dict.fromkeys(part.sources, 0))

@@ -65,7 +65,7 @@ class Tally:
             self._read[row["source"]] += _hash(*row.values())
 
     def of(self, source: str) -> Counts:
-        return Counts(**self._counts.get(source, {}))
+        return Counts(**self._counts[source])
 
     def sources_with(self, kind: str) -> list[str]:
         return [source for source, counts in self._counts.items() if counts[kind]]

@@ -1,5 +1,6 @@
 """The output folder's own copies of its models, which are also how executors get them."""
 
+import dataclasses
 import functools
 import os
 import tempfile
@@ -68,14 +69,14 @@ def label_by_spec(
             yield name, labelled
 
 
+@functools.cache  # unpacked once, as Spark reuses its workers
 def _load(ledger: Ledger, copy: ModelCopy) -> Model:
     model = load_model(_unpack(ledger.uri(copy.file)) if copy.file else copy.name)
     if model.fingerprint != copy.fingerprint:
         raise ModelError(f"{ledger.uri(copy.file)}: this is not the model that was copied here")
-    return model
+    return dataclasses.replace(model, name=copy.name)  # for messages
 
 
-@functools.cache  # Spark reuses its workers
 def _unpack(uri: str) -> Path:
     folder = tempfile.mkdtemp(dir=_scratch().name)
     try:

@@ -127,7 +127,9 @@ def salvage_part(
         return source in loss.salvaged and seen[source] > loss.salvaged[source]
 
     def rows() -> Iterator[pa.RecordBatch]:
-        whole = b"\n".join(filter(_is_json, data.splitlines())) if format == "jsonl" else data
+        whole = data
+        if format == "jsonl":
+            whole = b"\n".join(line for line in data.splitlines() if _is_json(line))
         with suppress(InputError, OSError):  # Arrow's error for a damaged page is an OSError
             for batch in read_records(io.BytesIO(whole), name):
                 lacking = [is_lacking(source) for source in batch["source"].to_pylist()]

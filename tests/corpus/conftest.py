@@ -67,6 +67,7 @@ def labelled_texts(monkeypatch, tmp_path, failing_texts):
             records = pa.RecordBatch.from_pylist(rows, RECORD)
             yield Labelled(records, len(rows), rejects, isinstance(entry, NoParse), words)
 
+    models._load.cache_clear()
     monkeypatch.setattr(models, "BUNDLED", bundled)
     monkeypatch.setattr(models, "load_model", load_model)
     monkeypatch.setattr(models, "label_entries", label_entries)

@@ -175,7 +175,7 @@ def test_the_folder_keeps_to_its_model_after_an_upgrade(job):
     job.run()
     (models.BUNDLED / "news/model.json").write_text("upgraded")
     for name, model in (("b", None), ("c", "news")):
-        models._unpack.cache_clear()
+        models._load.cache_clear()
         job.write(f"{name}.jsonl", "after")
         job.run(model=model)
     assert [row["status"] for row in records(job.output)] == ["news"] * 3
@@ -202,7 +202,7 @@ def test_a_damaged_copy_of_the_model_is_named(job):
     job.run()
     for copy in storage.list_files(f"{job.output}/_brutus/_*-model-*"):
         storage.write_bytes(copy.uri, b"?")
-    models._unpack.cache_clear()
+    models._load.cache_clear()
     job.write("b.jsonl", "two")
     with pytest.raises(ModelError, match="copy of its model is missing or damaged"):
         job.run()

@@ -116,7 +116,7 @@ def test_plain_spark_submit_reports_an_executors_error_in_one_line(tmp_path):
     with submitted(flags, tmp_path / "log") as job:
         assert job.wait() == 2
     log = (tmp_path / "log").read_text()
-    assert "has no parser" in log and "Traceback" not in log
+    assert "the model ccg " in log and "has no parser" in log and "Traceback" not in log
 
 
 def test_a_killed_driver_is_resumed_by_two_at_once(spark, bucket, expected, tmp_path):
