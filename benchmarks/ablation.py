@@ -3,7 +3,7 @@
     python benchmarks/ablation.py GOLD --fit-on DEV [--model M] [--paper-models M ...]
 
 Each row has a ranker of its own, fitted on DEV and then thrown away. Neither set may have been
-trained on. Each of --paper-models stands in for the model's roleset, mapping, identifier and labeler.
+trained on. Each of --paper-models stands in for the model's other maxent models.
 """
 
 import argparse

@@ -17,9 +17,10 @@ from brutus.core.errors import InputError, SettingsError
 from brutus.core.trees import Tree
 
 if TYPE_CHECKING:
+    from brutus.core.arrays import Ints
+    from brutus.core.parses import Parses
     from brutus.labeling.explanation import Explanation, Reason
     from brutus.model.model import Model
-    from brutus.pipeline.passages import Text
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -37,6 +38,7 @@ examples:
 
 def run(arguments: Namespace) -> int:
     from brutus.model.folder import load_model
+    from brutus.pipeline.parsing import parse
     from brutus.pipeline.passages import Text, passages_of
     from brutus.pipeline.stream import default_model
 
@@ -45,20 +47,18 @@ def run(arguments: Namespace) -> int:
     for document in _documents(arguments):
         model = load_model(arguments.model or default_model(document))
         for passage in passages_of(document, presplit=False):
-            for line in _explain(model, Text([passage]), arguments.top):
-                print(_printable(line))
+            for parses, given in parse(Text([passage]), model):
+                print(*map(_printable, _explain(model, parses, given, arguments.top)), sep="\n")
     return 0
 
 
-def _explain(model: Model, text: Text, top: int) -> Iterator[str]:
+def _explain(model: Model, parses: Parses, given: Ints, top: int) -> Iterator[str]:
     import numpy as np
 
     from brutus.labeling.explanation import explain
     from brutus.labeling.labeler import label
-    from brutus.pipeline.parsing import parse
 
-    parses = parse(text, model)
-    analysis = label(model, parses, text.given)
+    analysis = label(model, parses, given)
     words, verbs, found = parses.words.tolist(), analysis.features.verbs, analysis.arguments
     assert found
     bounds = pairwise(parses.first_word)

@@ -1,6 +1,6 @@
 """Array types, and the decorator that every Numba kernel uses."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar, cast
 
@@ -42,6 +42,12 @@ def owners_of(offsets: Ints) -> Ints:
 def offsets_by_owner(owner: Ints, runs: int) -> Ints:
     """The inverse of `owners_of`. The owners are ascending."""
     return np.searchsorted(owner, np.arange(runs + 1)).astype(np.int32)
+
+
+def concatenate_indexes(parts: Sequence[Ints], sizes: Iterable[int]) -> Ints:
+    """Indexes into arrays of these sizes, as indexes into their concatenation. -1 stays."""
+    pairs = zip(parts, offsets_of(sizes), strict=False)
+    return np.concatenate([np.where(part < 0, part, part + shift) for part, shift in pairs])
 
 
 def ranges(start: Ints, end: Ints) -> tuple[Ints, Ints]:

@@ -1,10 +1,13 @@
 """The fields of a proposition that follow from its arguments and the derivation."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from brutus.core.arrays import Flags, Ints, offsets_by_owner, ranges
+from brutus.core.arrays import Flags, Ints, concatenate_indexes, offsets_by_owner, ranges
+from brutus.core.parses import Parses
 from brutus.core.strings import Strings
 from brutus.features.batch import Batch
 from brutus.features.symbols import ABSENT, is_among, symbols
@@ -23,6 +26,7 @@ class Labels(NamedTuple):
     """Flat arrays in the shape of the records. Words are numbered through the batch; -1 is null."""
 
     lemmas: Strings  # [words]
+    fragments: Ints  # [words], 1 where a parsed sentence starts, or 2 if it is glued fragments
     tags: Strings  # [words], guessed from the categories where a sentence has none
     verbs: Ints  # ascending
     rolesets: Strings  # [verbs], and so on
@@ -32,21 +36,45 @@ class Labels(NamedTuple):
     parent: Ints  # a word
     arguments: Arguments  # by verb, then from left to right
     antecedent: Ints  # [arguments], an index into the same verb's arguments
-    first_head: Ints  # [arguments + 1]
+    head_count: Ints  # [arguments]
     heads: Ints
     preposition: Strings  # [arguments], or ""
 
 
-def describe(lexicon: Lexicon, analysis: Analysis, given_lemmas: Strings | None) -> Labels:
+def concatenate_labels(parts: Sequence[Labels]) -> Labels:
+    """The labels of batches that follow one another."""
+    if len(parts) == 1:
+        return parts[0]
+
+    def joined(name: str, counted: str | None = None) -> Any:
+        columns = list(map(attrgetter(name), parts))
+        if isinstance(columns[0], Strings):
+            return Strings.concatenate(columns)
+        sizes = (len(getattr(part, counted)) for part in parts) if counted else None
+        return concatenate_indexes(columns, sizes) if sizes else np.concatenate(columns)
+
+    words = ("verbs", "modal", "parent", "heads", "arguments.start", "arguments.end")
+    counted = dict.fromkeys(words, "tags") | {"arguments.verb": "verbs"}
+    names = [f"arguments.{name}" for name in Arguments._fields]
+    arguments = Arguments(*(joined(name, counted.get(name)) for name in names))
+    return Labels(
+        *(arguments if n == "arguments" else joined(n, counted.get(n)) for n in Labels._fields)
+    )
+
+
+def describe(lexicon: Lexicon, parses: Parses, analysis: Analysis) -> Labels:
     batch, verbs, arguments = analysis.batch, analysis.features.verbs, analysis.arguments
     assert arguments
-    lemmas = word_lemmas(lexicon, batch, given_lemmas).replace(verbs, analysis.features.lemmas)
+    lemmas = word_lemmas(lexicon, batch, parses.lemmas).replace(verbs, analysis.features.lemmas)
     negated = _follows_no_longer(batch, lemmas, verbs)
     negated[arguments.verb[_negates(batch, arguments)]] = True
     modal, modals = np.full_like(verbs, -1), np.flatnonzero(arguments.role.equals("ARGM-MOD"))[::-1]
     modal[arguments.verb[modals]] = arguments.start[modals]
+    fragments = np.zeros(len(lemmas), np.int32)
+    fragments[parses.first_word[:-1]] = 1 + parses.fragments
     return Labels(
         lemmas,
+        fragments,
         batch.tags,
         verbs,
         analysis.rolesets,

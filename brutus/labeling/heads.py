@@ -41,7 +41,7 @@ def derivation_heads(batch: Batch, start: Ints, end: Ints) -> Ints:
 def content_heads(
     batch: Batch, lemmas: Strings, start: Ints, end: Ints
 ) -> tuple[Ints, Ints, Strings]:
-    """The content word of each conjunct: their offsets [spans + 1], and the words.
+    """The content word of each conjunct: how many each span has, and the words.
 
     Then the preposition that leads to each span's first, or "".
     """
@@ -62,7 +62,7 @@ def content_heads(
         run = batch.words.at(np.arange(first[led[at]], last[led[at]]))
         prepositions = prepositions.replace(np.array([at]), Strings.of([" ".join(run.tolist())]))
     lower = Strings.of(map(str.lower, prepositions.values)).at(prepositions.codes)
-    return first_head, heads, Strings(np.zeros_like(start), [""]).replace(led, lower)
+    return np.diff(first_head), heads, Strings(np.zeros_like(start), [""]).replace(led, lower)
 
 
 @kernel

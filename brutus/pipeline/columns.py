@@ -6,26 +6,22 @@ import numpy as np
 import pyarrow as pa
 
 from brutus.core.arrays import offsets_by_owner, offsets_of, owners_of, ranges
-from brutus.core.parses import Parses
 from brutus.core.records import ARGUMENT, PROPOSITION, RECORD, TOKEN
 from brutus.core.strings import Strings
 from brutus.labeling.fields import Labels
 from brutus.pipeline.passages import Text
 
 
-def build_records(text: Text, labelled: tuple[Parses, Labels] | None) -> pa.RecordBatch:
-    """A record for each sentence. Text that is not `labelled` is foreign."""
+def build_records(text: Text, labels: Labels | None) -> pa.RecordBatch:
+    """A record for each sentence. Text with no labels is foreign."""
     first_word, count, slices = text.first_word, len(text.passage_of), _Slices(text)
     words = np.arange(len(text.words))
     tokens = slices.of(words, words + 1)
     status = pa.repeat("foreign", count)
     propositions = pa.array([[]] * count, pa.list_(PROPOSITION))
-    if labelled:
-        parses, labels = labelled
+    if labels:
         tokens |= {"lemma": labels.lemmas.to_arrow(), "tag": labels.tags.to_arrow()}
-        # A sentence that was parsed in pieces counts one for each cut.
-        owner = np.searchsorted(first_word, parses.first_word[:-1], "right") - 1
-        broken = np.bincount(owner, 1 + parses.fragments, count) > 1
+        broken = np.bincount(owners_of(first_word), labels.fragments, count) > 1
         status = Strings(broken.astype(np.int32), ["parsed", "fragments"]).to_arrow()
         first_verb = np.searchsorted(labels.verbs, first_word)
         propositions = _lists(first_verb, PROPOSITION, _propositions(text, slices, labels))
@@ -63,7 +59,9 @@ def _propositions(text: Text, slices: "_Slices", labels: Labels) -> dict[str, An
         "token_start": start - offset[start],
         "token_end": end - offset[start],
         **slices.of(start, end),
-        "heads": pa.ListArray.from_arrays(labels.first_head, labels.heads - offset[labels.heads]),
+        "heads": pa.ListArray.from_arrays(
+            offsets_of(labels.head_count), labels.heads - offset[labels.heads]
+        ),
         "preposition": labels.preposition.to_arrow(null=labels.preposition.equals("")),
         "antecedent": pa.array(labels.antecedent, mask=labels.antecedent < 0),
         "confidence": confidence,

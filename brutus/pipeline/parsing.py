@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from brutus.ccg.categories import GLUE
-from brutus.core.arrays import Ints
+from brutus.core.arrays import Ints, offsets_by_owner, offsets_of
 from brutus.core.documents import Document
 from brutus.core.errors import ModelError
 from brutus.core.parses import Parses
@@ -27,28 +27,44 @@ _REMEDIES = {
     "cfg": "pass --trees",
     "dependencies": "pass --dependencies",
 }
+# At worst, the paths from each verb to each word take memory in the cube of a sentence's length.
+_CUBES_AT_ONCE = 25_000_000  # about 20,000 words of news
 _CUTTING_POINTS = ({".", "!", "?", ";"}, {":", "--", "..."}, {","})
 
 
-def parse(text: Text, model: Model) -> Parses:
-    """The sentences that have words. One that is too long for the parser comes in fragments."""
+def parse(text: Text, model: Model) -> Iterator[tuple[Parses, Ints]]:
+    """The sentences that have words, some at a time, with their part of `text.given`.
+
+    A sentence that is too long for the parser comes in pieces.
+    """
     given = [_given(p.document, model) for p in text.passages if p.split.forms]
     if not (model.parser_folder and given):
-        return Parses.of(given)
+        yield Parses.of(given), text.given
+        return
+    starts = text.first_word[text.first_sentence].tolist()
+    own = dict(zip((span for span in pairwise(starts) if span[0] < span[1]), given, strict=True))
+    bounds = _piece_bounds(text)
+    cubes = np.cumsum(np.diff(bounds).astype(np.int64) ** 3)
+    part = (cubes - 1) * -(-cubes[-1] // _CUBES_AT_ONCE) // cubes[-1]
+    for first, last in pairwise(np.unique(offsets_by_owner(part, part[-1] + 1))):
+        some, words = bounds[first : last + 1], slice(bounds[first], bounds[last])
+        parses = parser_of(model).parse(text.words.take(words), some - some[0], text.given[words])
+        if any(sentence.views for sentence in given):
+            pairs = zip(pairwise(some.tolist()), parses.sentences(), strict=True)
+            merged = Parses.of([_completed(own.get(span), parsed) for span, parsed in pairs])
+            parses = merged._replace(scores=parses.scores)
+        yield parses, text.given[words]
+        del parses  # its scores, before the next are made
+
+
+def _piece_bounds(text: Text) -> Ints:
     from brutus.parser.inputs import MAX_WORDS  # slow to import, and parser output needs none
 
     bounds = [text.first_word]
     for sentence in np.flatnonzero(np.diff(text.first_word) > MAX_WORDS).tolist():
         words = np.arange(*text.first_word[sentence : sentence + 2], dtype=np.int32)
         bounds.append(words[list(cuts(text.words.at(words).tolist(), MAX_WORDS))[:-1]])
-    parses = parser_of(model).parse(text.words, np.unique(np.concatenate(bounds)), text.given)
-    if not any(sentence.views for sentence in given):
-        return parses
-    starts = text.first_word[text.first_sentence].tolist()
-    own = dict(zip((span for span in pairwise(starts) if span[0] < span[1]), given, strict=True))
-    pairs = zip(pairwise(parses.first_word.tolist()), parses.sentences(), strict=True)
-    merged = Parses.of([_completed(own.get(span), parsed) for span, parsed in pairs])
-    return merged._replace(scores=parses.scores)
+    return np.unique(np.concatenate(bounds))
 
 
 @lru_cache(maxsize=4)
@@ -100,9 +116,9 @@ def cuts(words: Sequence[str], longest: int) -> Iterator[int]:
     yield len(words)
 
 
-def whole_sentences(parses: Parses, first_word: Ints) -> list[Sentence]:
+def whole_sentences(pieces: Sequence[Sentence], first_word: Ints) -> list[Sentence]:
     """The parse of each of a text's sentences, with the pieces of a long one glued together."""
-    pieces, first = parses.sentences(), np.searchsorted(parses.first_word, first_word)
+    first = np.searchsorted(offsets_of(len(piece.words) for piece in pieces), first_word)
     return [_glued(pieces[start:end]) for start, end in pairwise(first)]
 
 

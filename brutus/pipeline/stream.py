@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-import numpy as np
 import pyarrow as pa
 
+from brutus.core.arrays import concatenate_indexes
 from brutus.core.documents import Document, Entry, NoParse, Reject
 from brutus.core.errors import BrutusError, InputError
 from brutus.core.records import RECORD
@@ -13,7 +13,7 @@ from brutus.core.sentences import DependencyTree, Sentence
 from brutus.core.strings import Strings
 from brutus.core.trees import Tree
 from brutus.discourse import Syntax, annotate
-from brutus.labeling.fields import describe
+from brutus.labeling.fields import concatenate_labels, describe
 from brutus.labeling.labeler import label
 from brutus.model.folder import load_model
 from brutus.model.model import Model
@@ -90,31 +90,26 @@ def _label(
     documents: Sequence[Document], model: Model | None, presplit: bool, keep_parses: bool
 ) -> tuple[pa.RecordBatch, list[Sentence]]:
     """Some thousand words at a time, however long a document is. Foreign text has no model."""
-    records, sentences, heads, relations, forms, words = [], [], [], [], [], 0
+    records, sentences, dependencies, forms = [], [], [], []
     every = (passage for document in documents for passage in passages_of(document, presplit))
     # The limit is loose, so that a batch of entries seldom leaves a scrap.
     for text in map(Text, batches(every, lambda each: len(each.split.forms), 3 * BATCH_WORDS // 2)):
-        if not model:
-            records.append(build_records(text, None))
-            sentences += [Sentence(())] * len(records[-1]) * keep_parses
-            continue
-        parses = parse(text, model)
-        labels = describe(model.lexicon, label(model, parses, text.given), parses.lemmas)
-        records.append(build_records(text, (parses, labels)))
-        if keep_parses:
-            sentences += whole_sentences(parses._replace(lemmas=labels.lemmas), text.first_word)
-        if parses.dependencies:
-            head, relation = parses.dependencies
-            heads.append(np.where(head < 0, head, head + words))
-            relations.append(relation)
-            forms.append(text.words.to_arrow())
-            words += len(head)
+        parts, pieces = [], []
+        for parses, given in parse(text, model) if model else ():
+            assert model
+            parts.append(describe(model.lexicon, parses, label(model, parses, given)))
+            pieces += parses._replace(lemmas=parts[-1].lemmas).sentences() if keep_parses else []
+            if parses.dependencies:
+                dependencies.append(parses.dependencies)
+                forms.append(parses.words.to_arrow())
+            del parses  # its scores, before the next are made
+        records.append(build_records(text, concatenate_labels(parts) if parts else None))
+        sentences += whole_sentences(pieces, text.first_word) if keep_parses else []
     whole = _joined(records)
-    if model and heads and "nsubj" in model.description.relations:  # discourse reads UD's scheme
-        relation = Strings.concatenate(relations)
-        syntax = Syntax(
-            np.concatenate(heads), relation.codes, list(relation.values), pa.concat_arrays(forms)
-        )
+    if model and forms and "nsubj" in model.description.relations:  # discourse reads UD's scheme
+        heads, relations = zip(*dependencies, strict=True)
+        head, relation = concatenate_indexes(heads, map(len, heads)), Strings.concatenate(relations)
+        syntax = Syntax(head, relation.codes, list(relation.values), pa.concat_arrays(forms))
         whole = annotate(whole, syntax, documents)
     return whole, sentences
 

@@ -14,7 +14,7 @@ from brutus.core.trees import Tree
 from brutus.formats.documents.fields import token_document
 from brutus.formats.output.records import record_dicts
 from brutus.model.folder import load_model
-from brutus.pipeline import batches, stream
+from brutus.pipeline import batches, parsing, stream
 from brutus.pipeline.parsing import cuts
 from brutus.pipeline.pool import label_in_pool
 from brutus.pipeline.stream import label_entries
@@ -124,6 +124,20 @@ def test_a_run_on_is_one_record_labelled_to_its_end():
     assert (last["token"], last["lemma"]) == (4997, "thank")
     assert all(head > 4800 for each in last["arguments"] for head in each["heads"])
     assert_offsets_slice_back(text, [record])
+
+
+def test_long_sentences_are_parsed_a_few_at_a_time_with_the_same_records(monkeypatch):
+    entries = documents(STORY, "crews wo n't shut roads that the mayor wants open and " * 40, STORY)
+    together, sizes = rows(entries), []
+
+    def label(model, parses, given, original=stream.label):
+        sizes.append(len(given))
+        return original(model, parses, given)
+
+    monkeypatch.setattr(parsing, "_CUBES_AT_ONCE", 500_000)
+    monkeypatch.setattr(stream, "label", label)
+    assert rows(entries) == together
+    assert max(sizes) < 200
 
 
 def test_pieces_are_short_enough_and_end_at_punctuation():
