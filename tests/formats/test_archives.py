@@ -234,6 +234,7 @@ def test_reuters_briefs_and_unprocessed_stories():
     stories = (brief, '<TEXT TYPE="UNPROC">&#2;Rates fell.\n Reuter\n&#3;')
     content = "".join(f"<REUTERS>{story}</TEXT></REUTERS>" for story in stories)
     assert outcomes("a.sgm", content) == ["RATES RISE <IBM>", "Rates fell."]
+    assert outcomes("a.sgm", b"<REUTERS><TEXT>Z\xfcrich</TEXT></REUTERS>") == ["Zürich"]
 
 
 def test_xml_is_read_in_the_encoding_that_it_declares():
