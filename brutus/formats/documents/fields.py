@@ -1,6 +1,7 @@
 """A document from named fields, whichever format held them."""
 
 import json
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, time
@@ -18,6 +19,7 @@ TEXT_FIELDS = ("text", "maintext")
 DATE_FIELDS = ("date", "date_publish")
 DEFAULT_FIELDS = (*TEXT_FIELDS, *DATE_FIELDS, "id", "tokens", "predicates")
 HEADLINE_FIELDS = frozenset({"headline", "title", "head", "hl", "ti"})
+UNDECODED = re.compile("[\udc80-\udcff]")  # how the decoder marks a byte that it cannot read
 
 _MISSING: Any = object()
 _MOST_FIELDS_LISTED = 40
@@ -28,7 +30,7 @@ class SurrogateError(BadEntryError):
 
     def __init__(self, character: str, from_bytes: bool = True) -> None:
         self.character, code = character, ord(character)
-        if from_bytes and 0xDC80 <= code <= 0xDCFF:  # how the decoder marks a byte it cannot read
+        if from_bytes and UNDECODED.match(character):
             cause = f"byte 0x{code & 0xFF:02x} is not in the file's encoding; pass --encoding"
             super().__init__(f"{cause}, such as --encoding cp1252")
         else:

@@ -6,7 +6,6 @@ from typing import TypeVar
 
 from brutus import storage
 from brutus.core.errors import InputError
-from brutus.formats.files import read_lines as read_lines
 from brutus.formats.files import suffix_of, uncompressed_name
 
 Item = TypeVar("Item")

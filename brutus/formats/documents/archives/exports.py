@@ -1,6 +1,5 @@
 """Text from HTML, DOCX or RTF, which may be a database's export or a single article."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
@@ -16,11 +15,9 @@ from brutus.formats.documents.archives.nexis import find_nexis
 from brutus.formats.documents.archives.nexis_uni import find_nexis_uni
 from brutus.formats.documents.archives.proquest import find_proquest
 from brutus.formats.documents.entries import TOO_LARGE, BadEntryError, Pending, whole_file
-from brutus.formats.documents.fields import SurrogateError
+from brutus.formats.documents.fields import UNDECODED, SurrogateError
 from brutus.formats.documents.plain import find_text
 from brutus.formats.documents.recognition import export_format, is_classic_nexis
-
-_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def find_export(chunks: Iterable[str], source: str, settings: ReadSettings) -> Iterator[Pending]:
@@ -66,10 +63,8 @@ def _decode_page(markup: str | bytes, source: str, settings: ReadSettings, index
     """A byte that is not in the page's encoding matters only if it is in the article."""
     if len(markup) > MAX_DOCUMENT_BYTES:
         raise BadEntryError(TOO_LARGE)
-    undecoded = isinstance(markup, str) and _UNDECODED.search(markup)
-    article = pages.page_article(
-        _UNDECODED.sub("\ufffd", undecoded.string) if undecoded else markup
-    )
+    undecoded = isinstance(markup, str) and UNDECODED.search(markup)
+    article = pages.page_article(UNDECODED.sub("\ufffd", undecoded.string) if undecoded else markup)
     if not article.get("body"):
         raise BadEntryError("no article was found in this web page; move it out of the input")
     document = article_document(article, source, index, 1, settings)

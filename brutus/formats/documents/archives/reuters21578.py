@@ -7,10 +7,10 @@ from brutus.core.settings.reading import ReadSettings
 from brutus.formats.documents.archives.articles import Article, one_line, pending_article
 from brutus.formats.documents.archives.dates import iso_date
 from brutus.formats.documents.entries import BadEntryError, Pending
+from brutus.formats.documents.fields import UNDECODED
 from brutus.formats.documents.sgml import cut_sgml, parse_sgml
 
 _CATEGORIES = ("topics", "places", "people", "orgs", "exchanges")
-_UNDECODED = re.compile("[\udc80-\udcff]")  # the collection is shipped in Latin-1
 _PARAGRAPH = re.compile(r"\n\s*\n\s*|\n  +")
 _SIGN_OFF = re.compile(r"(?:^|\n)[ \t]*reuters?\s*\Z", re.IGNORECASE)
 
@@ -25,7 +25,8 @@ def find_reuters(chunks: Iterable[str], source: str, settings: ReadSettings) -> 
 
 
 def _read(markup: str) -> Article:
-    story = parse_sgml(_UNDECODED.sub(lambda byte: chr(ord(byte[0]) & 0xFF), markup), "REUTERS")
+    # The collection is shipped in Latin-1, and does not say so.
+    story = parse_sgml(UNDECODED.sub(lambda byte: chr(ord(byte[0]) & 0xFF), markup), "REUTERS")
     texts = {element.name: story.content(element) for element in reversed(story.elements)}
     if "text" not in texts:
         raise BadEntryError("this <REUTERS> has no <TEXT>; correct or remove it")
