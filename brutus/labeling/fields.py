@@ -57,9 +57,8 @@ def concatenate_labels(parts: Sequence[Labels]) -> Labels:
     counted = dict.fromkeys(words, "tags") | {"arguments.verb": "verbs"}
     names = [f"arguments.{name}" for name in Arguments._fields]
     arguments = Arguments(*(joined(name, counted.get(name)) for name in names))
-    return Labels(
-        *(arguments if n == "arguments" else joined(n, counted.get(n)) for n in Labels._fields)
-    )
+    others = {name: joined(name, counted.get(name)) for name in set(Labels._fields) - {"arguments"}}
+    return Labels(arguments=arguments, **others)
 
 
 def describe(lexicon: Lexicon, parses: Parses, analysis: Analysis) -> Labels:
