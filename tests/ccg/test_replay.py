@@ -10,7 +10,6 @@ from brutus.ccg.replay import replay
 from brutus.core.forests import plant
 from brutus.core.trees import Tree
 from brutus.formats.parses.auto import read_auto
-from brutus.formats.parses.parg import read_parg
 
 LEXICON = {
     "NP": "Ana Ben crews roads bridges",
@@ -192,11 +191,13 @@ def read(reader, path):
 @pytest.mark.parametrize("indexed", [True, False])
 def test_the_first_sentence_of_ccgbank_has_the_dependencies_of_its_parg_file(data, indexed):
     sentence = read(read_auto, data / "samples/ccgbank/wsj_0001.converted.auto")[0]
-    [parg] = read(read_parg, data / "samples/ccgbank/wsj_0001.1.parg")
-    gold = {(d.functor, d.slot, d.argument, d.reach) for d in parg.dependencies}
+    lines = (data / "samples/ccgbank/wsj_0001.1.parg").read_text().splitlines()
+    rows = [line.split() for line in lines if line[:1].isdigit()]
+    reaches = {"<XB>": Reach.BOUNDED, "<XU>": Reach.UNBOUNDED}
+    gold = {(int(r[1]), int(r[3]), int(r[0]), reaches.get(r[-1], Reach.LOCAL)) for r in rows}
     assert numbered(sentence, indexed) == gold
     categories = [category.replace("[nb]", "") for category in sentence.derivation.leaves()]
-    assert all(categories[d.functor] == d.category for d in parg.dependencies)
+    assert all(categories[int(row[1])] == row[2] for row in rows)
 
 
 def test_derived_indices_find_every_dependency_that_ccgbanks_own_do(data):

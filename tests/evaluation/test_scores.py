@@ -10,8 +10,8 @@ from brutus.evaluation.counts import Counts
 from brutus.evaluation.parses import score_parses
 from brutus.evaluation.roles import score_props, score_roles
 from brutus.evaluation.trials import from_parses
-from brutus.formats.parses.penn import read_penn
 from brutus.formats.propbank.props import read_props, short_role
+from tests.parses import read_penn
 
 
 def verb(*arguments, position=2, roleset="say.01"):

@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from brutus.ccg.indices import Reach
 from brutus.ccg.replay import replay
 from brutus.core.documents import NoParse
 from brutus.core.errors import InputError
@@ -12,8 +11,7 @@ from brutus.core.forests import plant
 from brutus.core.propositions import Argument, Proposition
 from brutus.core.sentences import Sentence
 from brutus.formats.parses.auto import read_auto, write_auto
-from brutus.formats.parses.candc_xml import read_candc_xml
-from brutus.formats.parses.parg import Dependency, read_parg
+from tests.parses import read_candc_xml
 
 
 def leaf(category, tag, word):
@@ -197,14 +195,6 @@ def test_candc_xml():
 def test_broken_or_foreign_xml_is_an_error_after_what_could_be_read():
     assert kinds(XML[: XML.index("<ccg></ccg>") + 3], read_candc_xml) == [Sentence, InputError]
     assert "<news>" in read("<news><p/></news>", read_candc_xml)[0].cause
-
-
-def test_parg_blocks_may_be_empty_and_a_bad_one_is_skipped():
-    good = '<s id="a.3"> 1\n0 \t 1 \t S[b]\\NP \t 1 \t rain ease <XB>\n<\\s>\n'
-    empty, bad, last = read(f'<s id="a.1"> 0\n<\\s>\n<s id="a.2"> 1\n0 1\n<\\s>\n{good}', read_parg)
-    assert (empty.id, empty.length, empty.dependencies) == ("a.1", 1, ())
-    assert bad.line == 4
-    assert last.dependencies == (Dependency(1, 1, 0, r"S[b]\NP", Reach.BOUNDED),)
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 from brutus.core.documents import NoParse
 from brutus.core.errors import InputError
 from brutus.core.sentences import Sentence
-from brutus.formats.parses.penn import Node, format_penn, read_penn, read_raw_trees, sentence_of
+from brutus.formats.parses.penn import Node, read_raw_trees, sentence_of
 from brutus.formats.propbank.gold_conll import format_gold_conll, read_gold_conll
+from tests.parses import format_penn, read_penn
 
 PASSIVE = """\
 ( (S (NP-SBJ-1 (NNS Roads))

@@ -10,7 +10,7 @@ from brutus.formats.parses.alignment import with_view
 from brutus.formats.parses.auto import read_auto
 from brutus.formats.parses.companions import dependency_view, tree_view
 from brutus.formats.parses.conll import format_conllu, read_conll
-from brutus.formats.parses.penn import format_penn, read_penn
+from tests.parses import format_penn, read_penn
 
 QUOTED = "(S1 (S (`` ``) (NP (JJ Low) (HYPH -) (VBG lying) (NNS farms)) (VP (VBD sank)) ('' '')))"
 

@@ -13,9 +13,9 @@ from brutus.features.extraction import extract
 from brutus.features.hashing import hash_features
 from brutus.features.spelling import spell_columns, spell_features
 from brutus.features.templates import PAPER, VERB_COLUMNS, WORD_COLUMNS, select_templates
-from brutus.formats.parses.penn import read_penn
 from brutus.labeling.rows import spell_predictions
 from brutus.model.lexicon import Sense
+from tests.parses import read_penn
 
 TRANSITIVE = r"(s[dcl]\np)/np"
 ROBIN_FIXED_THE_CAR = {

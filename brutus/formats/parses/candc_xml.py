@@ -13,13 +13,8 @@ from brutus.formats.parses.ccg_dialects import ccgbank_sentence
 from brutus.formats.parses.errors import MalformedError
 
 
-def read_candc_xml(lines: Iterable[str], source: str) -> Iterator[Read]:
-    """Each `<ccg>` element as a sentence in CCGbank's dialect."""
-    return (read for _, read in read_candc_xml_entries(lines, source))
-
-
 def read_candc_xml_entries(lines: Iterable[str], source: str) -> Iterator[tuple[int, Read]]:
-    """The same, each with its first line. Broken XML is one last error."""
+    """Each `<ccg>` element's first line, and its sentence. Broken XML is one last error."""
     reader = _Reader(source)
     try:
         for line in lines:

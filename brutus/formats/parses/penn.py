@@ -12,7 +12,7 @@ from brutus.core.sentences import Sentence
 from brutus.core.settings.reading import MAX_NESTING
 from brutus.core.trees import Tree
 from brutus.formats.parses.errors import MalformedError
-from brutus.formats.parses.escapes import escape_word, unescape_word
+from brutus.formats.parses.escapes import unescape_word
 
 ROOT_LABELS = frozenset({"", "S1", "ROOT", "TOP"})
 EMPTY = "-NONE-"
@@ -127,10 +127,6 @@ def locate_penn(
         yield line, sentence_of(item) if isinstance(item, Node) else item
 
 
-def read_penn(lines: Iterable[str], source: str) -> Iterator[Sentence | InputError | NoParse]:
-    return (item for _, item in locate_penn(lines, source))
-
-
 def sentence_of(raw: Node, id: str = "") -> Sentence:
     """The words, tags and bare tree of a raw tree that has at least one word."""
     words: list[str] = []
@@ -151,18 +147,6 @@ def sentence_of(raw: Node, id: str = "") -> Sentence:
         kept.add(node)
     tree = Tree(tuple(labels), tuple(arities))
     return Sentence(tuple(words), tuple(tree.leaves()), tree=tree, id=id)
-
-
-def format_penn(sentence: Sentence) -> str:
-    """The sentence's tree on one line."""
-    assert sentence.tree is not None
-    words = iter(sentence.words)
-    done: list[str] = []
-    for label, arity in zip(sentence.tree.labels, sentence.tree.arities, strict=True):
-        first = len(done) - arity
-        inside = " ".join(done[first:]) if arity else escape_word(next(words))
-        done[first:] = [f"({label} {inside})"]
-    return f"(TOP {done[0]})\n"
 
 
 def _split_trees(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
