@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from brutus.ccg.categories import parse
 from brutus.ccg.combinators import combine
+from brutus.ccg.indices import Reach
 from brutus.ccg.replay import replay
 from brutus.core.forests import plant
 from brutus.core.trees import Tree
