@@ -83,8 +83,9 @@ def attribute(view: View, is_agent: Flags, is_named: Flags) -> Attribution:
     return Attribution(reader.sources, nearest, quoted, quotation)
 
 
-def _kind_of(roleset: str) -> int:
-    return _KINDS.get(roleset.partition(".")[0].partition("_")[0], 0)
+def _stem(roleset: str) -> str:
+    """The verb of a roleset, which its nouns share: "call" for "call_on.01"."""
+    return roleset.partition(".")[0].partition("_")[0]
 
 
 def _shapes(view: View) -> Ints:
@@ -124,29 +125,33 @@ class _Reader:
 
     def predicates(self) -> Iterator[_Report]:
         propositions, arguments = self._view.propositions, self._view.arguments
-        kinds = propositions.roleset.map(_kind_of, np.int8)
+        kinds = propositions.roleset.map(lambda roleset: _KINDS.get(_stem(roleset), 0), np.int8)
         kinds[propositions.negated & (kinds != _THINKS)] = 0
         columns = (arguments.token_start, arguments.token_end, arguments.head, _shapes(self._view))
         rows = list(zip(arguments.role.tolist(), *(c.tolist() for c in columns), strict=True))
-        first, lemmas = propositions.first_argument.data, propositions.lemma.tolist()
+        first = propositions.first_argument.data
         for number in np.flatnonzero(kinds).tolist():
             kind, token = kinds.item(number), propositions.token.item(number)
-            is_passive, lemma = propositions.passive.item(number), lemmas[number]
+            is_passive, stem = (
+                propositions.passive.item(number),
+                _stem(propositions.roleset[number]),
+            )
             roles, shapes = _CONTENTS[kind]
-            if lemma in lists.REPORTING["of_any_clause"]:
+            if stem in lists.REPORTING["of_any_clause"]:
                 shapes = {_STATEMENT, _PHRASE}
             source, contents = None, []
             for role, start, end, head, shape in rows[first[number] : first[number + 1]]:
                 if role == ("ARG1" if kind == _QUOTES else "ARG0"):
                     is_subject = is_passive and kind != _QUOTES and start < token
                     source = source or (None if is_subject else Source(start, end, head))
-                elif role in roles and (shape in shapes or (shape and lemma == "say")):
+                elif role in roles and (shape in shapes or (shape and stem == "say")):
                     contents.append((start, end))
             if not is_passive:
-                source = source or self._borrowed_subject(token)
+                if not source and propositions.kind[number] == "verb":
+                    source = self._borrowed_subject(token)
                 if source and kind <= _THINKS:
                     contents = self._whole_contents(token, source, contents, kind == _SAYS)
-            is_speech = lemma in lists.REPORTING["of_quotations"] or (
+            is_speech = stem in lists.REPORTING["of_quotations"] or (
                 kind == _SAYS and bool(contents)
             )
             if source and (contents or is_speech or kind >= _DIRECTS):

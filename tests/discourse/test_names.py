@@ -72,6 +72,7 @@ def test_names_have_types(labeler):
     [
         ("Ana Ortiz met Tom Lund. She thanked him.", {"She": "Ana Ortiz", "him": "Tom Lund"}),
         ("Acme Corp said it sold a mill.", {"it": "Acme Corp"}),
+        ("Zorblax said it sold a mill.", {"it": "Zorblax"}),
         ("Acme Corp and Bolt Inc said they will merge.", {}),
         ("Tom Lund spoke. It rained.", {}),
         ("Tom Lund left early. A woman said she saw the fire.", {}),

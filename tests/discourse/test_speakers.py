@@ -1,16 +1,21 @@
 """Each case gives every verb that has a speaker, as labelled by the bundled model."""
 
+import numpy as np
+import pyarrow as pa
 import pytest
 
 import brutus
+from brutus.core.documents import Document
+from brutus.discourse import Syntax, annotate
+from tests.records import argument, batch, record, verb
 
 
 def speakers(text):
     found = {
-        sentence.tokens[verb.token].text: verb.speaker
+        sentence.tokens[each.token].text: each.speaker
         for sentence in brutus.load().label(text)
-        for verb in sentence.propositions
-        if verb.speaker and verb.kind == "verb"
+        for each in sentence.propositions
+        if each.speaker and each.kind == "verb"
     }
     assert all(text[each.start : each.end] == each.text for each in found.values())
     return found
@@ -53,7 +58,19 @@ def speakers(text):
     ],
 )
 def test_the_nearest_source_is_the_speaker(text, expected):
-    assert {verb: speaker.text for verb, speaker in speakers(text).items()} == expected
+    assert {word: speaker.text for word, speaker in speakers(text).items()} == expected
+
+
+def test_a_noun_reports_and_is_reported():
+    text = "her denial of the sale"
+    denial = verb(1, "deny.01", argument("ARG0", 0, 1), argument("ARG1", 2, 5), kind="noun")
+    sentence = record(text, denial | {"lemma": "denial"}, verb(4, "sell.01", kind="noun"))
+    relations = ["nmod:poss", "root", "case", "det", "nmod"]
+    heads = np.array([1, -1, 4, 4, 1], np.int32)
+    syntax = Syntax(heads, np.arange(5, dtype=np.int32), relations, pa.array(text.split()))
+    (result,) = annotate(batch(sentence), syntax, [Document(text=text)]).to_pylist()
+    her = {"start": 0, "end": 3, "text": "her", "name": None}
+    assert [each["speaker"] for each in result["propositions"]] == [None, her]
 
 
 def test_a_speaker_has_the_name_that_it_refers_to():

@@ -47,6 +47,7 @@ _CLASSES = {
 _WORD_CLASS = {word: name for name, words in reversed(_CLASSES.items()) for word in words}
 _NOUN_CLASS = {word: f"<{TYPES[kind]}>" for word, kind in NOUN_TYPES.items()}
 _BODIES = lists.INSTITUTION_NOUNS | lists.COMPANY_WORDS
+_ECHOES, _ECHO_REACH = ("echo=none", "echo=he", "echo=it"), 4
 _CERTAIN = 12.0  # added to the score of a type that a list or a title gives
 
 
@@ -119,6 +120,7 @@ def context_features(view: View, names: Names) -> Iterator[list[str]]:
         for token in (before, after, tokens.head[head], view.dependent({"appos"})[head])
     )
     relation, noun = tokens.relation.at(head).tolist(), _NOUN_CLASS.get
+    yield [_ECHOES[echo] for echo in _echoes(view, names).tolist()]
     yield ["before=" + word for word in left]
     yield ["after=" + word for word in right]
     yield ["relation=" + name for name in relation]
@@ -126,6 +128,19 @@ def context_features(view: View, names: Names) -> Iterator[list[str]]:
     yield [f"under={name} {noun(word)}" for name, word in zip(relation, governor, strict=True)]
     for place, column in (("before", left), ("after", right), ("apposed", apposed)):
         yield [f"{place} noun={noun(word)}" for word in column]
+
+
+def _echoes(view: View, names: Names) -> Ints:
+    """The pronoun soon after a subject, as in "Acme said it sold" and "Ortiz lost her"."""
+    tokens, arguments = view.tokens, view.arguments
+    echo = tokens.lower.lookup({"he": 1, "his": 1, "she": 1, "her": 1, "its": 2})
+    agents = arguments.head[arguments.role.equals("ARG0") & (arguments.head >= 0)]
+    echo[agents[tokens.lower.equals("it")[agents]]] = 2
+    soon = np.zeros_like(echo)
+    for _ in range(_ECHO_REACH):
+        echo = tokens.following(echo)
+        soon = np.where(soon > 0, soon, echo)
+    return soon[names.end - 1] * tokens.relation.equals("nsubj")[names.head]
 
 
 def _plain_class(word: str) -> str:
@@ -139,7 +154,10 @@ def _model() -> tuple[dict[str, int], Floats]:
     """Each feature's row of weights. Row 0, for unknown features, is zero."""
     weights = load_weights("types")
     row_of = {feature: row for row, feature in enumerate(weights, 1)}
-    return row_of, np.array([[0] * len(TYPES), *weights.values()], np.float32)
+    table = np.array([[0] * len(TYPES), *weights.values()], np.float32)
+    if row := row_of.get(_ECHOES[-1]):  # the training text has few firms that "said it"
+        table[row, [PERSON, ORGANIZATION]] += -_CERTAIN / 4, _CERTAIN / 8
+    return row_of, table
 
 
 @lru_cache(CACHED)
@@ -152,6 +170,6 @@ def _spelling_scores(key: Key, in_capitals: bool) -> bytes:
         scores[listed] += _CERTAIN
     elif len(key) > 1 and key[0] in ("hurricane", "typhoon", "cyclone", "operation"):
         scores[OTHER] += _CERTAIN
-    elif len(key) > 2 and key[-1] in _BODIES:
+    elif len(key) > 1 and key[-1] in _BODIES and (key[2:] or key[0] not in lists.GIVEN_NAMES):
         scores[ORGANIZATION] += _CERTAIN / 3
     return scores.tobytes()

@@ -184,6 +184,10 @@ def _name_words(view: View, case: np.ndarray, in_headline: Flags, is_common: Fla
     lower, is_capital = tokens.lower, case == _CAPITAL
     is_proper = tokens.tag.isin({"NNP", "NNPS"})
     may_be = is_capital & (is_proper | tokens.tag.isin(_OPEN_TAGS))
+    is_alone = ~following(is_capital | lower.equals("-")) & ~preceding(
+        is_capital | lower.equals("-")
+    )
+    may_be &= ~(is_alone & tokens.tag.equals("JJ") & tokens.relation.equals("amod"))  # "Tasmanian"
     may_be &= ~lower.isin(_DAYS) & ~following(lower.equals("$"))
     is_date = ~tokens.relation.isin({"nsubj", "flat"}) & ~preceding(lower.isin(lists.TITLES))
     may_be &= ~(lower.isin(_MONTHS_OR_NAMES) & (is_date | following(tokens.tag.equals("CD"))))
