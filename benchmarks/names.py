@@ -16,7 +16,7 @@ from brutus.model.folder import load_model
 from brutus.pipeline.stream import label_entries
 from brutus.training.discourse.articles import Article, read_articles
 
-LABELS = Path(__file__).with_name("names.jsonl")
+LABELS = Path(__file__).with_name("labels") / "names.jsonl"
 ROWS = ("name", "pronoun", "description", "speaker")
 
 

@@ -243,9 +243,10 @@ class _Reader:
         left = start = min(token, source.start)
         first = self._first_token[self._sentence[token]]
         is_tag = left > first + 2 and self._is_mark[left - 1] and self._quotation[token] < 0
-        is_last = self._is_mark[min(max(token + 1, source.end), len(self._head) - 1)]
-        is_tag &= bool(contents) or (is_last and self._view.tokens.lemma[token] in _TAGS)
-        if not (is_speech and is_tag and all(end <= left for _, end in contents)):
+        last = self._first_token[self._sentence[token] + 1] - 1
+        is_last = self._is_mark[min(max(token + 1, source.end), last)]
+        reports = contents or (is_last and self._view.tokens.lemma[token] in _TAGS)
+        if not (is_speech and is_tag and reports and all(end <= left for _, end in contents)):
             return contents
         first = max(first, left - _LONGEST_CLAUSE)
         while start > first and not (self._is_colon[start - 1] and self._quotation[start - 1] < 0):

@@ -1,8 +1,6 @@
 """Gathering a document's names into entities: surnames, acronyms and short forms."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,17 +10,23 @@ from brutus.core.arrays import Floats, Ints
 from brutus.discourse import wordlists as lists
 from brutus.discourse.names.classifier import (
     ORGANIZATION,
-    OTHER,
     PERSON,
     PLACE,
     listed_type,
     type_names,
 )
 from brutus.discourse.names.finding import Names
-from brutus.discourse.names.spelling import CACHED, CONNECTIVES
+from brutus.discourse.names.short_forms import (
+    ACRONYM,
+    BACK,
+    FRONT,
+    SAME,
+    SURNAME,
+    normal,
+    short_forms,
+)
 from brutus.discourse.view import View
-from brutus.discourse.wordlists import GAZETTEER, SAME_AS, Key
-from brutus.text.lexicon import is_common_word
+from brutus.discourse.wordlists import GAZETTEER, Key
 
 MALE, FEMALE = 1, 2
 NOUN_GENDERS = dict.fromkeys(lists.MALE_NOUNS | lists.MALE_TITLES, MALE) | dict.fromkeys(
@@ -30,25 +34,12 @@ NOUN_GENDERS = dict.fromkeys(lists.MALE_NOUNS | lists.MALE_TITLES, MALE) | dict.
 )
 
 _NAME_GENDERS = dict.fromkeys(lists.MALE_NAMES, MALE) | dict.fromkeys(lists.FEMALE_NAMES, FEMALE)
-_SPELLINGS = {
-    "corporation": "corp",
-    "incorporated": "inc",
-    "company": "co",
-    "limited": "ltd",
-    "organisation": "organization",
-    "centre": "center",
-    "dept": "department",
-    "&": "and",
-}
 _KIN = frozenset(
     {"wife", "husband", "widow", "son", "daughter", "father", "mother", "brother", "sister"}
     | {"nephew", "niece", "uncle", "aunt", "cousin", "grandson", "granddaughter", "child"}
 )
 _MOST_RIVALS = 6  # entities that one short form is weighed against, so that time stays linear
 _CHOSEN, _SHORTENED = 0.7, 0.97  # confidence: among several entities, and with only one
-
-# How a short form stands to a full name.
-_SAME, _ACRONYM, _SURNAME, _FRONT, _BACK = range(5)
 
 
 class Entities(NamedTuple):
@@ -133,7 +124,7 @@ class _Gatherer:
         forms: dict[tuple[Key, int], _Form] = {}
         form_of = []
         for name in numbers:
-            key = _normal(names.key[name]), self._gender[name]
+            key = normal(names.key[name]), self._gender[name]
             form = forms.get(key) or forms.setdefault(key, _Form(*key))
             form.uses.append(name)
             form_of.append(form)
@@ -173,8 +164,8 @@ class _Gatherer:
             for entity, how in by_short_form.get(form.key, ())
             if self._may_name(form, first, entity, how)
         ]
-        if any(how == _SAME and entity.type != PERSON for entity, how in offers):
-            offers = [offer for offer in offers if offer[1] <= _SURNAME]
+        if any(how == SAME and entity.type != PERSON for entity, how in offers):
+            offers = [offer for offer in offers if offer[1] <= SURNAME]
         form.entities = list(dict.fromkeys(entity for entity, _ in offers))
         is_listed = form.key in GAZETTEER and all(e.type == PERSON for e in form.entities)
         if not form.entities or is_listed:
@@ -187,11 +178,11 @@ class _Gatherer:
             entity.gender = form.gender or entity.gender
             if entity.is_loud and not is_loud and len(entity.key) == len(form.key):
                 entity.name, entity.is_loud = name, False
-            if offers[0][1] != _ACRONYM:
+            if offers[0][1] != ACRONYM:
                 entity.scores = [a + b / 2 for a, b in zip(entity.scores, scores, strict=True)]
         else:
             return
-        for key, how in _short_forms(form.key, entity.type):
+        for key, how in short_forms(form.key, entity.type):
             rivals = by_short_form.setdefault(key, [])
             if len(rivals) < _MOST_RIVALS:
                 rivals.append((entity, how))
@@ -201,10 +192,10 @@ class _Gatherer:
             return False
         is_titled = any(self._titled[use] for use in form.uses)
         listed, kind = listed_type(form.key), entity.type
-        if how == _ACRONYM:
+        if how == ACRONYM:
             is_free = listed is None or (listed == ORGANIZATION and kind != PERSON)
             return is_free and not is_titled and self._names.text[first][-1].isupper()
-        if how == _SURNAME:
+        if how == SURNAME:
             is_person = is_titled or self._acts_as_person[first]
             if listed is not None or kind != PERSON:
                 is_known = kind == PERSON and (entity.gender > 0 or listed != PLACE)
@@ -212,13 +203,13 @@ class _Gatherer:
             return is_person or entity.first < first or self._scores[first][PERSON] > 0
         if is_titled and kind != PERSON and form.key != entity.key:
             return False
-        if how == _SAME:
+        if how == SAME:
             return listed != PLACE or kind == PLACE or form.key == entity.key
         # A part of a name stands for it only once it has been given in full.
         if entity.first > first or listed == PLACE:
             return False
-        is_company = how == _FRONT and entity.key[-1] in lists.LEGAL_FORMS
-        return listed is None or (kind == ORGANIZATION and (is_company or how == _BACK))
+        is_company = how == FRONT and entity.key[-1] in lists.LEGAL_FORMS
+        return listed is None or (kind == ORGANIZATION and (is_company or how == BACK))
 
     def _choose(self, name: int, form: _Form) -> _Entity:
         """Among entities with one short form: two Bakers, or Dell and Michael Dell."""
@@ -240,11 +231,6 @@ class _Gatherer:
 
 def _fullness(text: str) -> tuple[bool, int]:
     return not text.isupper(), len(text)
-
-
-@lru_cache(CACHED)
-def _normal(key: Key) -> Key:
-    return SAME_AS.get(key) or tuple([_SPELLINGS.get(word, word) for word in key if word != ","])
 
 
 def _in_brackets(view: View, names: Names) -> list[str]:
@@ -269,69 +255,3 @@ def _abbreviates(names: Names, name: int, bracket: str) -> bool:
     # In "Parliament of New South Wales (NSW)" it is only of the end.
     is_of_end = "of" in names.key[name - 1] and short[0].lower() != full[0]
     return bracket == "<" or (len(short) > 1 and (is_spelt or is_translated) and not is_of_end)
-
-
-@lru_cache(CACHED)
-def _short_forms(key: Key, kind: int) -> tuple[tuple[Key, int], ...]:
-    forms: dict[Key, int] = {key: _SAME}
-    if len(key) > 1:
-        for short, how in _of_a_person(key) if kind == PERSON else _of_a_thing(key, kind):
-            forms.setdefault(SAME_AS.get(short, short) if how != _ACRONYM else short, how)
-    return tuple(forms.items())
-
-
-def _of_a_person(key: Key) -> Iterator[tuple[Key, int]]:
-    while len(key) > 1 and key[-1] in lists.SUFFIXES:
-        key = key[:-1]
-        yield key, _SAME
-    yield ("".join(word[:1] for word in key),), _ACRONYM
-    for start in range(1, len(key)):
-        if key[start] != "-" and (key[start - 1] != "-" or key[start - 2] in lists.PARTICLES):
-            yield key[start:], _SURNAME
-            yield (key[0], *key[start:]), _SAME
-    for end in range(1, len(key)):
-        if key[end] != "-" and len(key[end - 1]) > 1:
-            yield key[:end], _FRONT  # a given name, or a Chinese or Korean surname
-            yield key[end - 1 : end], _FRONT  # the first of two Spanish surnames
-
-
-def _of_a_thing(key: Key, kind: int) -> Iterator[tuple[Key, int]]:
-    core = key
-    while len(core) > 1 and (core[-1] in lists.LEGAL_FORMS or core[-1] == "and"):
-        core = core[:-1]
-        yield core, _SAME
-    if core[-1] == "'s":
-        yield core[:-1], _SAME
-    front = core
-    while kind == ORGANIZATION and len(front) > 1 and front[-1] in lists.COMPANY_WORDS:
-        front = front[:-1]
-        if front[-1] not in CONNECTIVES and front[-1] not in lists.NATIONALITIES:
-            yield front, _SAME
-    national = core[2:] if core[:2] == ("united", "states") else core[1:]
-    if core[0] in ("us", "un", "uk", "united") or core[0] in lists.NATIONALITIES:
-        wholes = {key, core, national}
-    else:
-        wholes = {key, core}
-    for words in wholes:
-        for kept in (words, [word for word in words if word not in CONNECTIVES]):
-            if len(kept) > 1:
-                yield ("".join(word[:1] for word in kept),), _ACRONYM
-    if core[1:2] == ("of",):  # Department of Justice
-        yield (*core[2:], core[0]), _SAME
-        if len(core) > 4:
-            yield ("".join(word[:1] for word in core[2:] if word not in CONNECTIVES),), _ACRONYM
-    if len(core) == 2 and not is_common_word(core[1]):  # the model may have mistaken a person
-        yield core[1:], _SURNAME
-    head = next((at for at in range(1, len(core)) if core[at] in ("of", "for", "on")), len(core))
-    if kind != OTHER:
-        for end in range(1, len(core)):
-            is_place = kind == PLACE and not lists.PLACE_WORDS.issuperset(core[end:][-1:])
-            if core[end - 1] not in CONNECTIVES and not is_place and (end > 1 or head > 1):
-                yield core[:end], _FRONT
-    if national in wholes and national and not is_common_word(national[0]):
-        yield from ((national[:end], _FRONT) for end in range(1, len(national)) if kind != OTHER)
-    for start in range(1, head):
-        is_own = kind == ORGANIZATION or (kind == OTHER and core[start - 1] in lists.OTHER_WORDS)
-        if is_own and core[start] not in CONNECTIVES and core[start - 1] not in CONNECTIVES:
-            yield core[start:], _BACK
-            yield key[start:], _BACK

@@ -3,8 +3,10 @@
 `find_names` is all that the rest of the step knows of this, so a tagger can take its place.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -72,20 +74,41 @@ class Names:
     in_headline: Flags  # its capitals mean nothing
 
 
+class _Span(NamedTuple):
+    start: int
+    end: int
+    key: Key
+    titled: bool
+
+
 def find_names(view: View) -> Names:
     tokens = view.tokens
-    case = tokens.form.map(_case, np.int8)
+    case, is_common = tokens.form.map(_case, np.int8), tokens.lower.map(_is_common, np.bool_)
     in_headline = _in_headline(view, case)
-    is_common = tokens.lower.map(_is_common, np.bool_)
     member = _with_links(view, _name_words(view, case, in_headline, is_common), is_common)
     continues = member & tokens.preceding(member) & ~_between_arguments(view)
-    starts = np.flatnonzero(member & ~continues).tolist()
-    ends = (np.flatnonzero(member & ~tokens.following(continues)) + 1).tolist()
+    firsts = np.flatnonzero(member & ~continues).tolist()
+    lasts = (np.flatnonzero(member & ~tokens.following(continues)) + 1).tolist()
 
     words, spaced = tokens.form.tolist(), tokens.follows_space.tolist()
-    opens = tokens.starts_sentence.tolist()
-    found: list[tuple[int, int, Key, bool]] = []
-    for first, last in zip(starts, ends, strict=True):
+    spans = _spans(words, tokens.starts_sentence.tolist(), zip(firsts, lasts, strict=True))
+    spans = _without_descriptions(spans, tokens.document)
+    start, end = np.array([span[:2] for span in spans], np.int32).reshape(-1, 2).T
+    return Names(
+        start,
+        end,
+        _heads(view, start, end),
+        key=[span.key for span in spans],
+        text=[_spell(words, spaced, span.start, span.end) for span in spans],
+        titled=np.array([span.titled for span in spans], np.bool_),
+        in_headline=in_headline[start],
+    )
+
+
+def _spans(words: list[str], opens: list[bool], runs: Iterable[tuple[int, int]]) -> list[_Span]:
+    """Runs of name words, split at titles and joined across "of". `opens` marks a sentence."""
+    found: list[_Span] = []
+    for first, last in runs:
         if last - first > LONGEST_NAME:
             continue
         run = tuple(map(key_of, words[first:last]))
@@ -94,46 +117,35 @@ def find_names(view: View) -> Names:
             run, first = run[skipped:], first + skipped
         for start, end, titled in split_run(run):
             key, start, end = run[start:end], first + start, first + end
-            if found and start == first and 0 < start - found[-1][1] < 3 and not opens[start]:
+            if found and start == first and 0 < start - found[-1].end < 3:
                 left, gap, before, was_titled = found[-1]
-                if words[gap] in _CONNECTIVES and not opens[gap]:
+                if words[gap] in _CONNECTIVES and not any(opens[gap : start + 1]):
                     between = tuple(words[gap:start])
                     if (not was_titled or between == (",",)) and joins(before, between, key):
-                        found[-1] = (left, end, before + between + key, was_titled)
+                        found[-1] = _Span(left, end, before + between + key, was_titled)
                         continue
-            if end - start == 1 and _is_stray_ticker(words, start, found[-1][1] if found else -9):
+            if end - start == 1 and _is_stray_ticker(words, start, found[-1].end if found else -9):
                 continue
             if words[end : end + 1] == ["'s"] and not opens[end] and (*key, "'s") in GAZETTEER:
                 key, end = (*key, "'s"), end + 1
-            found.append((start, end, key, titled))
-    # "Press" or "Temple" alone is a name in a document with "Jim Press" or "Temple Holdings".
-    document = tokens.document.data
-    surnames = {
-        (document[start], key[-1:])
-        for start, _, key, titled in found
-        if titled or key[0] in lists.GIVEN_NAMES
-    }
-    surnames |= {
-        (document[start], key[:1])
-        for start, _, key, _ in found
-        if key[-1] in lists.COMPANY_WORDS and key[0] not in _GENERIC and key[1:]
-    }
-    found = [
-        name
-        for name in found
-        if name[3] or is_name(name[2]) or (document[name[0]], name[2]) in surnames
-    ]
+            found.append(_Span(start, end, key, titled))
+    return found
 
-    start, end = np.array([name[:2] for name in found], np.int32).reshape(-1, 2).T
-    return Names(
-        start,
-        end,
-        _heads(view, start, end),
-        key=[name[2] for name in found],
-        text=[_spell(words, spaced, first, last) for first, last, _, _ in found],
-        titled=np.array([name[3] for name in found], np.bool_),
-        in_headline=in_headline[start],
-    )
+
+def _without_descriptions(spans: list[_Span], document: Ints) -> list[_Span]:
+    """The word "Temple" is a name only in a document with "Temple Holdings" or "Jo Temple"."""
+    documents = document[[span.start for span in spans]].tolist()
+    parts = set()
+    for number, (_, _, key, titled) in zip(documents, spans, strict=True):
+        if titled or (key[1:] and key[0] in lists.GIVEN_NAMES):
+            parts.add((number, key[-1:]))
+        elif key[-1] in lists.COMPANY_WORDS and key[1:] and key[0] not in _GENERIC:
+            parts.add((number, key[:1]))
+    return [
+        span
+        for number, span in zip(documents, spans, strict=True)
+        if span.titled or is_name(span.key) or (number, span.key) in parts
+    ]
 
 
 def _spell(words: list[str], spaced: list[bool], start: int, end: int) -> str:

@@ -105,7 +105,7 @@ def _resolve_anaphors(reading: Reading, weights: Floats, entity: Ints, confidenc
                     totals[known] = totals.get(known, 0) + shares[at] * trust
             if totals:
                 best = max(totals, key=totals.__getitem__)
-                entity_of[anaphor], confidence_of[anaphor] = best, totals[best] / possible
+                entity_of[anaphor], confidence[anaphor] = best, totals[best] / possible
                 if own_gender and confidence_of[anaphor] > _LEAST_FOR_PRONOUNS:
                     gender[best] = own_gender
 

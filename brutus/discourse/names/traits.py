@@ -99,7 +99,7 @@ def traits_of(
     pairs = [
         _pair(described[words], lower.codes[words]),
         _pair(described[modified], modifier_word[modified]),
-        [np.iinfo(np.int64).max],
+        np.array([np.iinfo(np.int64).max]),  # so that every search stops
     ]
     group = lower.lookup(_GROUPS)
     own_group = np.array(list(map(_group_of, entities.key)), np.int32)

@@ -13,10 +13,12 @@ import pyarrow as pa
 from brutus.core.arrays import offsets_of
 from brutus.core.documents import Document
 from brutus.core.errors import InputError
+from brutus.core.sentences import DependencyTree, Sentence
 from brutus.core.strings import Strings
 from brutus.discourse.view import Syntax, View, view_of
 from brutus.model.folder import load_model
 from brutus.pipeline.stream import label_entries
+from brutus.text.language import is_foreign
 
 LABELS_FORMAT_VERSION = 1
 TRAINING_LABELS = Path(__file__).with_name("labels.jsonl")
@@ -55,10 +57,10 @@ def read_articles(labels: Path, data: Path) -> dict[str, Article]:
 
 
 def parse(documents: Iterable[Document]) -> Iterator[View]:
-    """With the bundled model, a batch at a time."""
-    listed, done = list(documents), 0
+    """With the bundled model, a batch at a time. What is not English has no parse."""
+    listed, done = [each for each in documents if not is_foreign(each.text)], 0
     for batch in label_entries(listed, load_model("news"), keep_parses=True):
-        trees = [sentence.dependencies for sentence in batch.sentences if sentence.dependencies]
+        trees = [sentence.dependencies or _flat(sentence) for sentence in batch.sentences]
         first = offsets_of(len(tree.heads) for tree in trees)
         head = np.array([head for tree in trees for head in tree.heads], np.int32)
         relation = Strings.of(name for tree in trees for name in tree.relations)
@@ -70,6 +72,11 @@ def parse(documents: Iterable[Document]) -> Iterator[View]:
         )
         yield view_of(batch.records, syntax, listed[done : done + batch.documents])
         done += batch.documents
+
+
+def _flat(sentence: Sentence) -> DependencyTree:
+    """A sentence that was parsed in pieces keeps no tree."""
+    return DependencyTree((-1,) * len(sentence.words), ("root",) * len(sentence.words))
 
 
 def _texts(path: Path) -> dict[str, str]:

@@ -34,11 +34,11 @@ def fit_ranker(readings: Sequence[Reading], articles: Mapping[str, Article]) -> 
     return weights
 
 
-def stored_ranker(weights: Floats) -> dict[str, list[list[float]]]:
+def stored_ranker(weights: Floats) -> dict[str, tuple[list[int], list[float]]]:
     """For each table, the places that have a weight, and those weights."""
     tables = weights.astype(np.float64).round(2).reshape(len(TABLES), TABLE_SIZE)
     return {
-        name: [np.flatnonzero(table).tolist(), table[table != 0].tolist()]
+        name: (np.flatnonzero(table).tolist(), table[table != 0].tolist())
         for name, table in zip(TABLES, tables, strict=True)
     }
 
@@ -73,7 +73,7 @@ def _examples(
 
 def _maximise(choices: Choices, right: np.ndarray) -> Floats:
     used = np.union1d(choices.pair_features, choices.own_features)
-    pair, own = (np.searchsorted(used, features) for features in choices[2:])
+    pair, own = (np.searchsorted(used, features).astype(np.int32) for features in choices[2:])
     compact = choices._replace(pair_features=pair, own_features=own)
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
