@@ -109,8 +109,13 @@ class Clauses:
         return self.verb_is({"VB"})
 
     @cached_property
+    def to(self) -> Ints:
+        """The "to" of an infinitive, which "gonna" and "wanna" spell "na"."""
+        return self.child_in({"to", "na"})
+
+    @cached_property
     def has_to(self) -> Flags:
-        return self.is_infinitive & (self.child_in({"to"}) >= 0)
+        return self.is_infinitive & (self.to >= 0)
 
     @cached_property
     def is_noun(self) -> Flags:

@@ -13,6 +13,7 @@ from brutus.discourse.implications import (
     CONDITIONS,
     FACTUALITIES,
     FAILING,
+    GOING,
     RESULTS,
     Implication,
     Links,
@@ -255,7 +256,7 @@ def _prospect(clauses: Clauses) -> Ints:
     """A future with no "will": "Bank to buy insurer", "is going to", "is to", "opens next week"."""
     word, relation = clauses.word, clauses.relation
     is_headline = relation.equals("root") & clauses.has_to & (clauses.subject >= 0)
-    is_going = word.equals("going") & clauses.has(clauses.has_to & relation.equals("xcomp"))
+    is_going = word.isin(GOING) & clauses.has(clauses.has_to & relation.equals("xcomp"))
     is_to = clauses.is_finite & clauses.tag.isin({"VB", "VBN"}) & (clauses.auxiliary >= 0)
     to = clauses.shared(
         where(is_headline | is_to, clauses.marker({"to"})), clauses.shares_auxiliary

@@ -50,6 +50,7 @@ RESULTS = np.array(
 
 _FORMS = ("clause", "infinitive", "purpose", "gerund", "noun")
 CONDITIONS = frozenset({"if", "unless", "provided", "providing", "assuming", "lest"})
+GOING = frozenset({"going", "gon"})  # "gonna" is the tokens "gon" and "na"
 _TIMES = frozenset({"when", "once", "after", "before", "until", "till", "while", "as", "whenever"})
 _BACKGROUND = frozenset({"after", "since", "despite", "besides", "upon"})
 _RANKS = word_set(
@@ -136,7 +137,7 @@ def _finite_clauses(clauses: Clauses, links: Links, listed: Ints) -> None:
 
 def _infinitives(clauses: Clauses, links: Links, listed: Ints, of_purpose: Ints) -> None:
     relation, head, lemma, word = clauses.relation, clauses.head, clauses.lemma, clauses.word
-    to, is_adverbial = clauses.child_in({"to"}), relation.equals("advcl")
+    to, is_adverbial = clauses.to, relation.equals("advcl")
     is_bare = relation.equals("xcomp") & ~clauses.is_gerund & ~clauses.has_to
     links.set(is_bare, Implication.SAME)  # as in "found him dead"
     links.set(is_bare & clauses.is_infinitive, Implication.OPEN)
@@ -160,8 +161,8 @@ def _infinitives(clauses: Clauses, links: Links, listed: Ints, of_purpose: Ints)
 
     rows = rows & ~is_purpose
     is_to = lemma.equals("be") & ~clauses.has(relation.equals("expl"))
-    links.set(rows & (is_to | word.equals("going"))[head], Implication.PLANNED, head)
-    links.set(rows & (word.equals("going") & clauses.is_past)[head], Implication.OPEN)
+    links.set(rows & (is_to | word.isin(GOING))[head], Implication.PLANNED, head)
+    links.set(rows & (word.isin(GOING) & clauses.is_past)[head], Implication.OPEN)
     links.set(rows & word.equals("had")[head], Implication.ENTAILED)
     links.set(rows & (lemma.equals("go") & clauses.before({"on"}))[head], Implication.SAME)
     links.set(

@@ -1,5 +1,6 @@
 """The data inside the page: tables of columns, which `static/corpus.js` reads."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
 from typing import Any
@@ -12,7 +13,15 @@ import pyarrow.compute as pc
 from brutus.core.records import RECORD
 from brutus.core.sentences import Sentence
 from brutus.formats.output.cells import readable_cells
-from brutus.formats.output.nested import nest, starts, unnest, with_columns, with_fields, with_items
+from brutus.formats.output.nested import (
+    lengths,
+    nest,
+    starts,
+    unnest,
+    with_columns,
+    with_fields,
+    with_items,
+)
 from brutus.model.role_words import role_word
 from brutus.text.markup import readable
 from brutus.viewer.captions import DOUBTFUL, kept_field, role_family, without_folder
@@ -25,41 +34,34 @@ Parsed = tuple[pa.RecordBatch, Sequence[Sentence]]  # records, with their parses
 
 _STEPS = pa.list_(pa.string())
 _TITLE_LENGTH = 200
-_BATCH_ROWS = 4096
 
 
 def page_data(batches: Iterable[Parsed], glosses: Glosses | None, limit: int) -> dict[str, Any]:
-    """At most `limit` sentences, and `totals` if there were more."""
+    """At most `limit` sentences, and `totals` if there were more.
+
+    The tables nest in order: each sentence says how many `events` are its own, each event how many
+    `arguments`, and each argument how many `parties`.
+    """
     sampler = Sampler(limit)
     for records in _with_context(chain([(pa.RecordBatch.from_pylist([], RECORD), ())], batches)):
         sampler.add(records)
-    records = pa.concat_batches(sampler.take_sample())
-    events = Events(records)
-    _, first_rows, document = np.unique(records["document"], True, True)
-    steps = records["steps"].flatten().dictionary_encode()
-    data = {
-        "doubtful": DOUBTFUL,
-        "guessedNames": events.arguments.field("names").null_count > 0,
-        "documents": [_document(row) for row in _first_records(records, first_rows)],
-        "sentences": {
-            "document": document.tolist(),
-            "number": records["sentence"].to_pylist(),
-            "text": _json(
-                [
-                    text
-                    for some in pa.table(records).to_batches(_BATCH_ROWS)
-                    for text in _separated_words(some).to_pylist()
-                ]
-            ),
-            "status": _encoded(records["status"]),
-            "steps": _json(_joined_codes(steps.indices, records["steps"]).to_pylist()),
-        },
-        "steps": steps.dictionary.to_pylist(),
-        "events": _events(events, glosses),
-        "arguments": _arguments(events, glosses),
-        "parties": _columns(events.parties),
-        "totals": None,
-    }
+    documents: dict[int, dict[str, str | None]] = {}
+    parts: dict[str, list[pa.Table]] = defaultdict(list)
+    guessed_names = False
+    for records in sampler.take_sample():
+        events = Events(records)
+        guessed_names |= events.arguments.field("names").null_count > 0
+        documents |= _documents(records)
+        parts["sentences"].append(_sentences(records))
+        parts["events"].append(_events(events, glosses))
+        parts["arguments"].append(_arguments(events, glosses))
+        parts["parties"].append(events.parties.drop_columns("argument"))
+    tables = {name: pa.concat_tables(some) for name, some in parts.items()}
+    steps = tables["sentences"]["steps"].combine_chunks()
+    tables["sentences"] = tables["sentences"].drop_columns("steps")
+    data: dict[str, Any] = {name: _columns(table) for name, table in tables.items()}
+    data |= {"documents": documents, "derivations": _derivations(steps), "totals": None}
+    data |= {"doubtful": DOUBTFUL, "guessedNames": guessed_names}
     if sampler.sentences > limit:
         timeline, triples = sampler.counts.tables()
         data["totals"] = {
@@ -107,9 +109,11 @@ def _without_unshown(records: pa.RecordBatch) -> pa.RecordBatch:
     return with_columns(records, propositions=slim).drop_columns(["mentions", "doc_hash"])
 
 
-def _first_records(records: pa.RecordBatch, rows: np.ndarray) -> list[dict[str, Any]]:
-    firsts = records.select(["doc_id", "date", "meta", "headline"]).take(rows)
-    return list(firsts.append_column("day", article_days(firsts["date"])).to_pylist())
+def _documents(records: pa.RecordBatch) -> dict[int, dict[str, str | None]]:
+    _, rows = np.unique(records["document"], return_index=True)
+    firsts = records.select(["document", "doc_id", "date", "meta", "headline"]).take(rows)
+    dated = firsts.append_column("day", article_days(firsts["date"]))
+    return {record["document"]: _document(record) for record in dated.to_pylist()}
 
 
 def _document(record: dict[str, Any]) -> dict[str, str | None]:
@@ -122,6 +126,12 @@ def _document(record: dict[str, Any]) -> dict[str, str | None]:
         "date": record["day"] or record["date"],
         "url": url if url.lower().startswith(("http://", "https://")) else None,
     }
+
+
+def _sentences(records: pa.RecordBatch) -> pa.Table:
+    columns = {name: records[name] for name in ("document", "status", "steps")}
+    columns |= {"number": records["sentence"], "events": lengths(records["propositions"])}
+    return pa.table(columns | {"text": _separated_words(records)})
 
 
 def _separated_words(records: pa.RecordBatch) -> pa.Array:
@@ -138,12 +148,15 @@ def _separated_words(records: pa.RecordBatch) -> pa.Array:
     return pc.coalesce(joined, readable_cells(pc.if_else(joined.is_null(), records["text"], "")))
 
 
-def _joined_codes(codes: pa.Array, lists: pa.Array) -> pa.Array:
-    """A string per list, so that the browser parses a derivation only to draw it."""
-    return pc.binary_join(nest(codes.cast(pa.string()), unnest(lists)[1], len(lists)), " ")
+def _derivations(lists: pa.Array) -> dict[str, msgspec.Raw]:
+    """Each sentence's steps as one string of `codes`, which is parsed only to be drawn."""
+    steps, sentence = unnest(lists)
+    encoded = steps.dictionary_encode()
+    codes = pc.binary_join(nest(encoded.indices.cast(pa.string()), sentence, len(lists)), " ")
+    return {"steps": _json(encoded.dictionary.to_pylist()), "codes": _json(codes.to_pylist())}
 
 
-def _events(events: Events, glosses: Glosses | None) -> dict[str, Any]:
+def _events(events: Events, glosses: Glosses | None) -> pa.Table:
     field = events.propositions.field
     token = starts(events.records["tokens"])[events.sentence] + field("token").to_numpy()
     speaker_name, speaker_text = (pc.struct_field(field("speaker"), n) for n in ("name", "text"))
@@ -151,37 +164,33 @@ def _events(events: Events, glosses: Glosses | None) -> dict[str, Any]:
     columns |= {name: field(name) for name in ("token", "kind", "cue", "modal", "parent")}
     columns |= {
         "form": pc.utf8_lower(events.records["tokens"].flatten().field("text").take(token)),
-        "sentence": events.sentence,
-        "arguments": np.bincount(events.event_of_argument, minlength=len(events.sentence)),
+        "arguments": lengths(field("arguments")),
         "speaker": pc.coalesce(speaker_name, map_distinct(readable, speaker_text)),
         "eventDay": field("event_date"),
         "gloss": map_distinct(lambda roleset: gloss(glosses, roleset, "V"), field("roleset")),
     }
-    return _columns(pa.table(columns))
+    return pa.table(columns)
 
 
-def _arguments(events: Events, glosses: Glosses | None) -> dict[str, Any]:
+def _arguments(events: Events, glosses: Glosses | None) -> pa.Table:
+    def described(pair: str) -> str:
+        roleset, _, role = pair.rpartition(" ")
+        words = role, role_word(roleset, role), role_family(role), gloss(glosses, roleset, role)
+        return "\t".join(words)
+
     field = events.arguments.field
     rolesets = events.propositions.field("roleset").take(events.event_of_argument)
-    pairs = pc.binary_join_element_wise(rolesets, field("role"), " ").dictionary_encode()
-    distinct: dict[tuple[str, ...], int] = {}
-    codes = []
-    for pair in pairs.dictionary.to_pylist():
-        roleset, _, role = pair.rpartition(" ")
-        described = role, role_word(roleset, role), role_family(role), gloss(glosses, roleset, role)
-        codes.append(distinct.setdefault(described, len(distinct)))
-    roles = [dict(zip(("code", "word", "family", "gloss"), role, strict=True)) for role in distinct]
-    # Rounded down, so that the page's filter agrees with --min-confidence.
-    percent = np.floor(field("confidence").to_numpy() * 100 + 1e-6).astype(int)
-    return {
-        "role": {
-            "values": roles,
-            "codes": _encoded(pa.array(codes, pa.int32()).take(pairs.indices)),
-        },
-        "start": _encoded(field("token_start")),
-        "end": _encoded(field("token_end")),
-        "percent": _encoded(pa.array(percent)),
-    }
+    pairs = pc.binary_join_element_wise(rolesets, field("role"), " ")
+    return pa.table(
+        {
+            "role": map_distinct(described, pairs),
+            "start": field("token_start"),
+            "end": field("token_end"),
+            # Rounded down, so that the page's filter agrees with --min-confidence.
+            "percent": np.floor(field("confidence").to_numpy() * 100 + 1e-6).astype(np.int8),
+            "parties": np.bincount(events.parties["argument"].to_numpy(), minlength=len(pairs)),
+        }
+    )
 
 
 def _columns(table: pa.Table) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """The sentences that a page holds: all of them or, past a limit, a sample with the full counts."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -81,11 +83,12 @@ class Sampler:
         if sum(map(len, self._kept)) > self.limit * (1 + _SHARE_OF_SPARES):
             self._thin()
 
-    def take_sample(self) -> list[pa.RecordBatch]:
+    def take_sample(self) -> Iterator[pa.RecordBatch]:
+        """Each batch is let go of as it is taken."""
         if self._kept:
             self._thin()
         sample, self._kept, self._uncounted = self._kept + self._uncounted, [], []
-        return sample
+        return _regrouped(sample)
 
     def _count(self, records: pa.RecordBatch) -> None:
         events = Events(records)
@@ -113,12 +116,18 @@ class Sampler:
         positions = pool["position"].filter(keep)
         self._examples = [examples.filter(pc.is_in(examples["position"], positions))]
         masks = np.split(keep, np.cumsum([len(batch) for batch in self._kept])[:-1])
-        old, self._kept = self._kept, []
-        while old:  # a few batches at a time, so that the sample is never held twice
-            group = [old.pop(0).filter(masks.pop(0))]
-            while old and sum(map(len, group)) < _BATCH_ROWS:
-                group.append(old.pop(0).filter(masks.pop(0)))
-            self._kept.append(pa.concat_batches(group))
+        for at, mask in enumerate(masks):  # in place, so that the sample is never held twice
+            self._kept[at] = self._kept[at].filter(mask)
+        self._kept = list(_regrouped(self._kept))
+
+
+def _regrouped(batches: list[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """Small batches joined into fewer. The list is emptied."""
+    while batches:
+        group = [batches.pop(0)]
+        while batches and sum(map(len, group)) < _BATCH_ROWS:
+            group.append(batches.pop(0))
+        yield pa.concat_batches(group)
 
 
 def _once_each(table: pa.Table) -> pa.Table:

@@ -141,6 +141,7 @@ def test_any_tree_gives_a_cue_just_where_it_is_not_asserted(words, random):
         "The company said it would sell:future the unit.",
         "The company plans to sell:future the unit and cut:future jobs.",
         "The army is going to attack:future the port.",
+        "We are gon na build:future a bridge.",
         "The president is to visit:future China.",
         "The trial opens:future next week.",
         "Did the army attack:uncertain the port?",

@@ -1,7 +1,7 @@
 // The data that page_data.py wrote, as objects.
 
 const data = JSON.parse(byId("data").textContent);
-const NOBODY = Object.freeze([]);
+const NONE = Object.freeze([]);
 
 const decoded = (column) =>
   column.codes ? column.codes.map((code) => column.values[code]) : column;
@@ -17,18 +17,11 @@ const predicateOf = (roleset, lemma) =>
     stem: roleset.replace(/\.[^.]*$/, "").replaceAll("_", " "),
   }));
 
-const sentences = (() => {
-  const { document, number, text, status, steps } = decodedTable(data.sentences);
-  return text.map((_, at) => ({
-    document: data.documents[document[at]],
-    number: number[at],
-    text: text[at],
-    status: status[at],
-    steps: steps[at],
-    events: [],
-    folded: null,
-  }));
-})();
+// A function that gives the next `count` of `items`.
+function runsOf(items) {
+  let first = 0;
+  return (count) => (count ? items.slice(first, (first += count)) : NONE);
+}
 
 // Each word, with a space before it where the text has one.
 const wordsOf = (sentence) => sentence.text.split(/(?= )|\t/);
@@ -36,30 +29,31 @@ const textOf = (sentence) => sentence.text.replaceAll("\t", "").replaceAll("\xa0
 const isNumbered = (role) => !role.code.includes("ARGM");
 
 const allArguments = (() => {
-  const { role, start, end, percent } = decodedTable(data.arguments);
-  const made = role.map((_, at) => ({
-    role: role[at],
+  const { name, named } = decodedTable(data.parties);
+  const nextParties = runsOf(name.map((_, at) => ({ name: name[at], named: named[at] === 1 })));
+  const roleOf = memoized((described) => {
+    const [code, word, family, gloss] = described.split("\t");
+    return { code, word, family, gloss };
+  });
+  const { role, start, end, percent, parties } = decodedTable(data.arguments);
+  return role.map((_, at) => ({
+    role: roleOf(role[at]),
     start: start[at],
     end: end[at],
     percent: percent[at],
-    parties: NOBODY,
+    parties: nextParties(parties[at]),
   }));
-  const { argument, name, named } = decodedTable(data.parties);
-  argument.forEach((at, row) => {
-    made[at].parties = [...made[at].parties, { name: name[row], named: named[row] === 1 }];
-  });
-  return made;
 })();
 
 const isDay = (date) => /^\d{4}-\d\d-\d\d$/.test(date);
 
 const events = (() => {
   const column = decodedTable(data.events);
-  let first = 0;
+  const nextArguments = runsOf(allArguments);
   return column.token.map((token, at) => {
-    const own = allArguments.slice(first, (first += column.arguments[at]));
+    const own = nextArguments(column.arguments[at]);
     const event = {
-      sentence: sentences[column.sentence[at]],
+      sentence: null,
       predicate: predicateOf(column.roleset[at], column.lemma[at]),
       token,
       count: 1,
@@ -73,8 +67,8 @@ const events = (() => {
       day: column.day[at],
       eventDay: column.eventDay[at],
       arguments: own,
-      agents: NOBODY,
-      patients: NOBODY,
+      agents: NONE,
+      patients: NONE,
       percent: 100, // the lowest confidence among the numbered arguments
     };
     for (const { role, parties, percent } of own) {
@@ -82,8 +76,25 @@ const events = (() => {
       if (role.code === "ARG1") event.patients = parties;
       if (isNumbered(role)) event.percent = Math.min(event.percent, percent);
     }
-    event.sentence.events.push(event);
     return event;
+  });
+})();
+
+const sentences = (() => {
+  const column = decodedTable(data.sentences);
+  const nextEvents = runsOf(events);
+  return column.text.map((text, at) => {
+    const sentence = {
+      document: data.documents[column.document[at]],
+      number: column.number[at],
+      text,
+      status: column.status[at],
+      steps: data.derivations.codes[at],
+      events: nextEvents(column.events[at]),
+      folded: null,
+    };
+    for (const event of sentence.events) event.sentence = sentence;
+    return sentence;
   });
 })();
 
@@ -96,8 +107,8 @@ function countedRows(table) {
     factuality: factuality[at],
     day: day[at],
     count: count[at],
-    agents: agent ? party(agent[at]) : NOBODY,
-    patients: patient ? party(patient[at]) : NOBODY,
+    agents: agent ? party(agent[at]) : NONE,
+    patients: patient ? party(patient[at]) : NONE,
   }));
 }
 

@@ -14,7 +14,7 @@ function derivationGrid(sentence, marks) {
   const waiting = [];
   let word = 0;
   for (const code of sentence.steps.split(" ")) {
-    const [arity, sign, category] = data.steps[code].split(" ");
+    const [arity, sign, category] = data.derivations.steps[code].split(" ");
     if (arity === "0") {
       waiting.push({ row: 1, start: word, end: word + 1 });
       place(element("div", {}, words[word++].trim()), waiting.at(-1));

@@ -35,7 +35,7 @@ function offerChoices() {
   byId("factualities").append(
     ...factualities.map((one) => checkbox("factuality", one, factualityWord(one), one)),
   );
-  const days = data.documents
+  const days = Object.values(data.documents)
     .map(({ date }) => date)
     .filter(isDay)
     .sort();
