@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 import pyarrow as pa
 
 from brutus.core.arrays import concatenate_indexes
 from brutus.core.documents import Document, Entry, NoParse, Reject
 from brutus.core.errors import BrutusError, InputError
+from brutus.core.parses import Dependencies
 from brutus.core.records import RECORD
 from brutus.core.sentences import DependencyTree, Sentence
 from brutus.core.strings import Strings
@@ -24,6 +26,8 @@ from brutus.pipeline.parsing import parse, whole_sentences
 from brutus.pipeline.passages import Text, passages_of
 from brutus.text.language import is_foreign
 
+DISCOURSE_WORDS = 200_000  # a longer document is annotated in parts, which bounds the memory
+_LONG_DOCUMENT = 100_000  # characters
 # Every model can label this, unless the machine is broken.
 _PLAIN_SENTENCE = Sentence(
     ("Rates", "rose"),
@@ -52,15 +56,16 @@ def label_entries(
 def label_batch(
     entries: Sequence[Entry], model: Model | None, presplit: bool, keep_parses: bool
 ) -> Labelled:
-    def treatment(document: Document) -> tuple[Model | str, bool]:
+    def treatment(document: Document) -> tuple[Model | str, bool, int]:
         foreign = document.sentence is None and is_foreign(document.text)
-        return model or default_model(document), foreign
+        alone = id(document) if _is_long(document) else 0  # so its cuts depend on no other
+        return model or default_model(document), foreign, alone
 
     documents = [entry for entry in entries if isinstance(entry, Document)]
     records: list[pa.RecordBatch] = []
     parses: list[Sentence] = []
     failures: list[Reject] = []
-    for (named, foreign), group in groupby(documents, treatment):
+    for (named, foreign, _), group in groupby(documents, treatment):
         chosen, waiting = load_model(named) if isinstance(named, str) else named, [list(group)]
         while waiting:
             some = waiting.pop()
@@ -86,41 +91,63 @@ def label_batch(
     )
 
 
+class _Window(NamedTuple):
+    """Some thousand words, labelled but for what their documents say of them."""
+
+    records: pa.RecordBatch
+    sentences: list[Sentence]  # if they are kept
+    syntax: list[tuple[Dependencies, pa.Array]]  # and the forms of its words
+
+
 def _label(
     documents: Sequence[Document], model: Model | None, presplit: bool, keep_parses: bool
 ) -> tuple[pa.RecordBatch, list[Sentence]]:
-    """Some thousand words at a time, however long a document is. Foreign text has no model."""
-    records, sentences, dependencies, forms = [], [], [], []
-    every = (passage for document in documents for passage in passages_of(document, presplit))
-    # The limit is loose, so that a batch of entries seldom leaves a scrap.
-    for text in map(Text, batches(every, lambda each: len(each.split.forms), 3 * BATCH_WORDS // 2)):
-        parts, pieces = [], []
-        for parses, given in parse(text, model) if model else ():
-            assert model
-            parts.append(describe(model.lexicon, parses, label(model, parses, given)))
-            pieces += parses._replace(lemmas=parts[-1].lemmas).sentences() if keep_parses else []
-            if parses.dependencies:
-                dependencies.append(parses.dependencies)
-                forms.append(parses.words.to_arrow())
-            del parses  # its scores, before the next are made
-        records.append(build_records(text, concatenate_labels(parts) if parts else None))
-        sentences += whole_sentences(pieces, text.first_word) if keep_parses else []
-    whole = _joined(records)
-    if model and forms and "nsubj" in model.description.relations:  # discourse reads UD's scheme
-        heads, relations = zip(*dependencies, strict=True)
-        head, relation = concatenate_indexes(heads, map(len, heads)), Strings.concatenate(relations)
-        syntax = Syntax(head, relation.codes, list(relation.values), pa.concat_arrays(forms))
-        whole = annotate(whole, syntax, documents)
-    return whole, sentences
+    """Foreign text has no model."""
+    passages = (passage for document in documents for passage in passages_of(document, presplit))
+    # A long document needs the memory for its records. Others should leave no scrap of a window.
+    limit = BATCH_WORDS // 3 if _is_long(documents[0]) else 3 * BATCH_WORDS // 2
+    texts = map(Text, batches(passages, lambda passage: len(passage.split.forms), limit))
+    windows = (_window(text, model, keep_parses) for text in texts)
+    records, sentences = [], []
+    for some in batches(windows, lambda each: len(each.records["tokens"].values), DISCOURSE_WORDS):
+        records.append(_joined([window.records for window in some]))
+        sentences += (sentence for window in some for sentence in window.sentences)
+        parts = [part for window in some for part in window.syntax]
+        if model and parts and "nsubj" in model.description.relations:  # UD's scheme
+            dependencies, forms = zip(*parts, strict=True)
+            heads, relations = zip(*dependencies, strict=True)
+            head, names = (
+                concatenate_indexes(heads, map(len, heads)),
+                Strings.concatenate(relations),
+            )
+            syntax = Syntax(head, names.codes, list(names.values), pa.concat_arrays(forms))
+            records[-1] = annotate(records[-1], syntax, documents)
+    return _joined(records), sentences
+
+
+def _window(text: Text, model: Model | None, keep_parses: bool) -> _Window:
+    parts, pieces, syntax = [], [], []
+    for parses, given in parse(text, model) if model else ():
+        assert model
+        parts.append(describe(model.lexicon, parses, label(model, parses, given)))
+        pieces += parses._replace(lemmas=parts[-1].lemmas).sentences() if keep_parses else []
+        syntax += [(parses.dependencies, parses.words.to_arrow())] if parses.dependencies else []
+        del parses  # its scores, before the next are made
+    records = build_records(text, concatenate_labels(parts) if parts else None)
+    return _Window(records, whole_sentences(pieces, text.first_word) if keep_parses else [], syntax)
+
+
+def _is_long(document: Document) -> bool:
+    return len(document.text) > _LONG_DOCUMENT
 
 
 def _joined(records: list[pa.RecordBatch]) -> pa.RecordBatch:
-    """The list is emptied, so that a long document's records are not held twice."""
+    """Empties the list a column at a time, so that a long document is never held twice."""
     if len(records) < 2:
         return records.pop() if records else pa.RecordBatch.from_pylist([], RECORD)
-    whole = pa.concat_batches(records)
+    columns = [[batch[name] for batch in records] for name in RECORD.names]
     records.clear()
-    return whole
+    return pa.record_batch([pa.concat_arrays(columns.pop(0)) for _ in RECORD], schema=RECORD)
 
 
 def _raise_if_broken(error: Exception, model: Model) -> None:

@@ -140,6 +140,16 @@ def test_long_sentences_are_parsed_a_few_at_a_time_with_the_same_records(monkeyp
     assert max(sizes) < 200
 
 
+def test_a_long_document_is_annotated_in_parts_that_no_neighbour_moves(monkeypatch):
+    for name, value in {"DISCOURSE_WORDS": 60, "BATCH_WORDS": 60, "_LONG_DOCUMENT": 200}.items():
+        monkeypatch.setattr(stream, name, value)
+    short, long = documents("Rates rose.", "Ana Ortiz spoke first. She left early.\n\n" * 1500)
+    alone = rows([long])
+    assert rows([short, long])[1:] == alone
+    assert [row["sentence"] for row in alone] == list(range(3000))
+    assert alone[-1]["propositions"][0]["arguments"][0]["names"] == ["Ana Ortiz"]
+
+
 def test_pieces_are_short_enough_and_end_at_punctuation():
     words = random.Random(0).choices(["word"] * 12 + [","], k=700)
     ends = list(cuts(words, 120))
