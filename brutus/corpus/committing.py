@@ -7,7 +7,6 @@
 a plan, so a run that is abandoned leaves no deletion for another to carry out.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 
@@ -53,25 +52,22 @@ class Commit:
         return self.ledger.uri(part.name if part.name in self.files else staged_name(part.name))
 
 
-def finished_inputs(units: Sequence[Unit], receipts: Mapping[int, Receipt]) -> Inputs:
+def _finished_inputs(units: Sequence[Unit], receipts: Mapping[int, Receipt], entry: int) -> Inputs:
     """The inputs of which every shard was read at the listed version."""
-    of_source: dict[tuple[str, str], list[Receipt]] = defaultdict(list)
+    inputs: Inputs = {}
     unfinished = set()
     for number, unit in enumerate(units):
+        receipt = receipts.get(number)
         for source, *_ in unit:
-            if number in receipts and source.uri in receipts[number].counts:
-                of_source[source.uri, source.version].append(receipts[number])
-            else:
+            if not receipt or (counts := receipt.counts.get(source.uri)) is None:
                 unfinished.add(source.uri)
-    return {
-        uri: Input(
-            version,
-            total(receipt.counts[uri] for receipt in some),
-            digest=add_digests(r.digests[uri] for r in some) if some[0].digests else None,
-        )
-        for (uri, version), some in of_source.items()
-        if uri not in unfinished
-    }
+                continue
+            digest = receipt.digests.get(source.uri)
+            if earlier := inputs.get(source.uri):
+                counts = total([earlier.counts, counts])
+                digest = digest and earlier.digest and add_digests([earlier.digest, digest])
+            inputs[source.uri] = Input(source.version, counts, digest=digest, since=entry)
+    return {uri: known for uri, known in inputs.items() if uri not in unfinished}
 
 
 def apply_plan(
@@ -83,15 +79,15 @@ def apply_plan(
 ) -> tuple[Snapshot, int]:
     """`base` with a plan's finished inputs in it, and their number. The others stay as they are."""
     receipts = {n: r for n, r in receipts.items() if all(map(commit.find, r.parts))}
-    finished = finished_inputs(units, receipts)
+    finished = _finished_inputs(units, receipts, commit.head.number)
     retried = {s.source.uri for unit in units for s in unit if s.retried} & finished.keys()
     inputs = base.inputs | finished
     inputs |= {uri: _with_retried(base.inputs[uri], finished[uri]) for uri in retried}
     is_allowed = allows_rejects(inputs)
 
     labelled = finished.keys() - retried
-    for uri in labelled:
-        inputs[uri] = _relabelled(base.inputs.get(uri, _NOTHING), finished[uri], is_allowed, commit)
+    for uri in labelled & base.inputs.keys():
+        inputs[uri] = _relabelled(base.inputs[uri], finished[uri], is_allowed)
 
     replaced = {uri for uri in labelled if not inputs[uri].outdated}
     selections: list[Selection] = [
@@ -148,12 +144,12 @@ def with_parts(
     return replace(snapshot, parts=sorted(parts), losses=_open_losses(snapshot))
 
 
-def _relabelled(old: Input, new: Input, rejects_allowed: bool, commit: Commit) -> Input:
+def _relabelled(old: Input, new: Input, rejects_allowed: bool) -> Input:
     """A replacement is ready if it has rows, and lacks none but those that the run may reject."""
     is_same = bool(new.digest and old.digest and new.digest.read == old.digest.read)
     is_whole = not new.counts.rejects or (is_same and not new.counts.failures)
     if not old.has_rows or (new.has_rows and (is_whole or rejects_allowed)):
-        return new._replace(since=old.since if is_same else commit.head.number)
+        return new._replace(since=old.since) if is_same else new
     counts = old.counts._replace(rejects=new.counts.rejects, failures=new.counts.failures)
     withheld = new.counts.documents if new.has_rows else 0
     return old._replace(version=new.version, counts=counts, outdated=True, withheld=withheld)

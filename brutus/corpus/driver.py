@@ -67,10 +67,9 @@ class _Driver:
         while True:
             head = self.ledger.head()
             try:
-                snapshot = self.ledger.snapshot(head)
                 if head.plan:
-                    self._finish_plan(head, snapshot)
-                elif summary := self._follow_commit(head, snapshot):
+                    self._finish_plan(head, self.ledger.snapshot(head))
+                elif summary := self._follow_commit(head, self.ledger.snapshot(head)):
                     return summary
             except (storage.MissingFileError, ModelError) as error:
                 if self.ledger.has_moved(head):

@@ -83,6 +83,8 @@ def allows_rejects(
     failures: bool = True,
 ) -> bool:
     """Whether the listed inputs are within --max-rejected, with or without our own failures."""
+    if not any(known.counts.rejects for known in inputs.values()):
+        return True  # far quicker than looking up a million names
     rejects = documents = 0
     for known in filter(None, (inputs.get(source.uri) for source in sources)):
         rejects += known.counts.rejects - (0 if failures else known.counts.failures)
