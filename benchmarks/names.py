@@ -1,9 +1,10 @@
-"""Precision and recall of names and speakers, on articles that nothing was tuned on.
+"""Precision and recall of names and speakers, on articles that no weight was fitted to.
 
     python benchmarks/names.py $DATA
 
 Names are scored over the one-headed ARG0 and ARG1 of verbs, and speakers over verbs. A word that
 the labels did not judge is left out, as is a name of anything but a person, organization or place.
+Only the first 90 articles have labels for speakers.
 """
 
 import argparse

@@ -11,10 +11,7 @@ from brutus.discourse.factuality import factuality_of
 from brutus.discourse.fields import mention_column, names_column, speaker_column
 from brutus.discourse.names.ranker import fitted_weights
 from brutus.discourse.names.references import read, resolve
-from brutus.discourse.view import Syntax, segments, unnest, view_of
-
-# A longer document is read this many tokens at a time, which bounds the memory.
-LONGEST_SEGMENT = 200_000
+from brutus.discourse.view import Syntax, unnest, view_of
 
 
 def annotate(
@@ -23,17 +20,6 @@ def annotate(
     """Fill in names, factuality, speakers and dates. `records` are all those of `documents`."""
     if not len(syntax.head):
         return records
-    parts = [_columns(*part) for part in segments(records, syntax, documents, LONGEST_SEGMENT)]
-    columns = {
-        name: parts[0][name] if len(parts) == 1 else pa.concat_arrays([p.pop(name) for p in parts])
-        for name in list(parts[0])
-    }
-    return pa.RecordBatch.from_struct_array(_replace(records.to_struct_array(), columns))
-
-
-def _columns(
-    records: pa.RecordBatch, syntax: Syntax, documents: Sequence[Document]
-) -> dict[str, pa.Array]:
     view = view_of(records, syntax, documents)
     reading = read(view)
     references = resolve(reading, fitted_weights())
@@ -48,12 +34,13 @@ def _columns(
     of_proposition["arguments"] = pa.ListArray.from_arrays(
         first_argument, _replace(arguments, of_argument)
     )
-    return {
+    of_record = {
         "mentions": mention_column(reading, references),
         "propositions": pa.ListArray.from_arrays(
             first_proposition, _replace(propositions, of_proposition)
         ),
     }
+    return pa.RecordBatch.from_struct_array(_replace(records.to_struct_array(), of_record))
 
 
 def _replace(structs: pa.StructArray, columns: Mapping[str, pa.Array]) -> pa.StructArray:

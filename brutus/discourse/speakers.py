@@ -67,7 +67,7 @@ def attribute(view: View, is_agent: Flags, is_named: Flags) -> Attribution:
         quotation[start:end] = number
     reader = _Reader(view, quotation)
     reports = sorted([*reader.predicates(), *reader.according_to()])
-    spans = [(start, end, report.source) for report in reports for start, end in report.contents]
+    spans = []
     quoted, nearest = np.full((2, size), -1, np.int32)
     for turn in find_turns(view, is_named):
         source = reader.add(Source(turn.label_start, turn.label_end, turn.label_end - 1))
@@ -78,6 +78,11 @@ def attribute(view: View, is_agent: Flags, is_named: Flags) -> Attribution:
         quoted[start:end] = source
         if source >= 0:
             spans.append((start, end, source))
+    # What follows "I think" in someone's own words is still theirs.
+    is_self = view.tokens.lower.isin({"i", "we"}) & (quoted >= 0)
+    for report in reports:
+        if not is_self[reader.sources[report.source].head]:
+            spans += [(start, end, report.source) for start, end in report.contents]
     for start, end, source in sorted(spans, key=lambda span: span[0] - span[1]):
         nearest[start:end] = source
     return Attribution(reader.sources, nearest, quoted, quotation)

@@ -5,10 +5,9 @@ Tokens, sentences, propositions, arguments and documents are each numbered throu
 `first_x[n + 1]`.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -126,7 +125,7 @@ def view_of(records: pa.RecordBatch, syntax: Syntax, documents: Sequence[Documen
     first_proposition, propositions = unnest(records["propositions"])
     first_argument, arguments = unnest(propositions.field("arguments"))
     first_head, heads = unnest(arguments.field("heads"))
-    first_sentence = _first_sentences(records)
+    first_sentence = np.union1d(np.flatnonzero(_ints(records["sentence"]) == 0), (0, len(records)))
 
     sentence, proposition = owners_of(first_proposition), owners_of(first_argument)
     shift = first_token[sentence]
@@ -182,37 +181,6 @@ def view_of(records: pa.RecordBatch, syntax: Syntax, documents: Sequence[Documen
         _with_sentences(documents, records.select(["source", "doc_index"]), first_sentence[:-1]),
         first_sentence.astype(np.int32),
     )
-
-
-def segments(
-    records: pa.RecordBatch, syntax: Syntax, documents: Sequence[Document], longest: int
-) -> Iterator[tuple[pa.RecordBatch, Syntax, Sequence[Document]]]:
-    """The batch, cut at the first sentence past each `longest` tokens of a document."""
-    if len(syntax.head) <= longest:
-        yield records, syntax, documents
-        return
-    first_token, first_sentence = unnest(records["tokens"])[0], _first_sentences(records)
-    own = _with_sentences(documents, records.select(["source", "doc_index"]), first_sentence[:-1])
-    document = owners_of(first_sentence)
-    part = (first_token[:-1] - first_token[first_sentence[document]]) // longest
-    cuts = np.flatnonzero(np.diff(part) > 0) + 1
-    cuts = cuts[first_token[cuts] < len(syntax.head)]
-    for first, last in pairwise([0, *cuts.tolist(), len(records)]):
-        start, end = first_token[first], first_token[last]
-        head = syntax.head[start:end]
-        yield (
-            records.slice(first, last - first),
-            syntax._replace(
-                head=np.where(head < 0, head, head - start),
-                relation=syntax.relation[start:end],
-                forms=syntax.forms[start:end],
-            ),
-            own[document[first] : document[last - 1] + 1],
-        )
-
-
-def _first_sentences(records: pa.RecordBatch) -> Ints:
-    return np.union1d(np.flatnonzero(_ints(records["sentence"]) == 0), (0, len(records)))
 
 
 def unnest(lists: pa.ListArray) -> tuple[Ints, pa.Array]:

@@ -5,7 +5,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import brutus
-from brutus.discourse import annotation
 
 
 @pytest.fixture(scope="module")
@@ -104,6 +103,8 @@ def test_pronouns(labeler, text, tied):
         ),
         ("Ana Ortiz, a lawyer, objected.", {"a lawyer": "Ana Ortiz"}),
         ("The governor of Ohio, Tom Lund, objected.", {"The governor": "Tom Lund"}),
+        ("Acme Corp is a firm that sells ore.", {"a firm": "Acme Corp"}),
+        ("Acme Corp grew. Another firm failed, and a bank closed.", {}),
         ("Kenya held a vote. The army stayed away.", {}),
     ],
 )
@@ -127,23 +128,6 @@ def test_descriptions(labeler, text, tied):
 def test_an_argument_has_the_name_of_each_head(labeler, text, names):
     (sentence,) = labeler.label(text)
     assert list(sentence.propositions[-1].argument("ARG0").names) == names
-
-
-def test_a_long_document_is_read_in_segments(labeler, monkeypatch):
-    texts = [
-        "Bolt Inc grew.",
-        "",
-        "Ana Ortiz said she left early. " * 6,
-        "Tom Lund said he won.",
-    ]
-
-    def names():
-        return [[[each.name for each in s.mentions] for s in one] for one in labeler.pipe(texts)]
-
-    expected = [[["Bolt Inc"]], [], [["Ana Ortiz"] * 2] * 6, [["Tom Lund"] * 2]]
-    assert names() == expected
-    monkeypatch.setattr(annotation, "LONGEST_SEGMENT", 20)
-    assert names() == expected
 
 
 WORDS = """Ana Ortiz Mr. Acme Inc. ACME Bank President of the and , . : " ' ( ) (( )) < > - 's he it

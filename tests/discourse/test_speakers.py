@@ -31,6 +31,7 @@ def speakers(text):
         ("Doctors believe the water caused it.", {"caused": "Doctors"}),
         ("Aides said the mayor claimed he won.", {"claimed": "Aides", "won": "the mayor"}),
         ("She left, saying that the talks failed.", {"failed": "She"}),
+        ('"We believe it failed," Ortiz said.', {"believe": "Ortiz", "failed": "Ortiz"}),
         ("Prices continued to rise, and banks agreed to lend.", {}),
         ("Police did not say whether he escaped.", {}),
         ("The work went according to plan.", {}),

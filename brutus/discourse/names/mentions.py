@@ -115,6 +115,8 @@ class _Appositives:
         )
         after[comma[is_set_off] - 1] = appositives[is_set_off]
         self._appositive_after = after.data
+        is_predicate = (view.dependent({"cop"}) >= 0) & (view.dependent({"advmod", "aux"}) < 0)
+        self._is_relativised = (is_predicate & (view.dependent({"acl:relcl"}) >= 0)).data
         self._determiner = view.dependent({"det"}).data
 
     def of(
@@ -130,7 +132,10 @@ class _Appositives:
                 found += [(noun, True)] if noun >= 0 else []
                 # "her son, the producer Bo Lund"
                 top = noun if noun == governor >= 0 else head
-                if self._relation[top] == "appos" and self._noun_type[self._head[top]] == kind:
+                if (
+                    self._relation[top] == "appos"
+                    and self._noun_type[self._head[top]] == kind < OTHER
+                ):
                     found.append((self._head[top], False))
             elif before == "of" and not self._starts_sentence[start - 1]:
                 noun = start - 2
@@ -146,10 +151,16 @@ class _Appositives:
                 noun = self._title(start, head, kind)
                 found += [(noun, before != ",")] if noun >= 0 else []
         after = self._appositive[head]
-        if after < end and self._noun_type[self._appositive_after[end - 1]] == kind != PLACE:
+        if after < end and self._noun_type[self._appositive_after[end - 1]] == kind < PLACE:
             after = self._appositive_after[end - 1] if relation != "nmod" else -1
         if after >= end and self._fits(after, kind):
             found.append((after, False))
+        if (
+            relation == "nsubj"
+            and self._is_relativised[governor]
+            and self._noun_type[governor] == kind < OTHER
+        ):
+            found.append((governor, False))  # "Acme is a firm that sells"
         if relation == "compound" and end <= governor <= end + 1 and listed != "countries":
             is_label = self._word[governor] in _LABELS.get(kind, ())
             is_other = self._word[self._determiner[governor]] in ("a", "an", "another")
@@ -162,10 +173,11 @@ class _Appositives:
         return self._word[noun] in lists.COUNTRY_NOUNS or self._word[noun] in ("state", "island")
 
     def _fits(self, noun: int, kind: int) -> bool:
-        """A noun of no known type may be any name's."""
+        """An unlisted noun may be a person's or an organization's, and a listed one any name's."""
         own = self._noun_type[noun]
-        is_date = self._word[noun].endswith("day")
-        return own == kind or (own == OTHER and not is_date) or (own >= 0 and kind == OTHER)
+        if own == OTHER:
+            return kind <= ORGANIZATION and not self._word[noun].endswith("day")
+        return own == kind or (own >= 0 and kind == OTHER)
 
     def _title(self, start: int, head: int, kind: int) -> int:
         """The head of "spokesman" or "the governor of Ohio," before a name."""
@@ -182,11 +194,12 @@ class _Appositives:
             if is_clause or (relation == "compound" and governor != token):
                 return -1
             is_body = self._noun_type[token] == ORGANIZATION and (is_linked or kind == OTHER)
-            if self._noun_type[token] == kind or is_body:
+            if self._noun_type[token] == kind != OTHER or is_body:
                 return token
             if is_linked and self._fits(token, kind) and kind != PLACE:
                 return token
-        if kind != PERSON or relation == "conj":
+        is_modifier = relation == "compound" and governor > head
+        if kind != PERSON or relation == "conj" or is_modifier:
             return -1
         is_argument = relation not in ("appos", "flat", "nmod", "dep", "compound", "list")
         while token >= max(start - _FARTHEST_TITLE, 0) and token < start:
@@ -210,11 +223,11 @@ class _Appositives:
             if not is_naming or self._relation[verb] != "acl":
                 return -1
             noun = self._head[verb]
-        if 0 <= noun < start and self._noun_type[noun] == kind:
+        if 0 <= noun < start and self._noun_type[noun] == kind != OTHER:
             return noun
         if kind == PERSON and (title := self._title(start, head, kind)) >= 0:
             return title
         above = self._head[noun] if noun >= 0 and self._relation[noun] == "nmod" else -1
-        if 0 <= above < start and self._noun_type[above] == kind != OTHER:
+        if 0 <= above < start and self._noun_type[above] == kind == ORGANIZATION:
             return above
-        return noun if 0 <= noun < start and kind != PLACE and self._fits(noun, kind) else -1
+        return noun if 0 <= noun < start and kind == OTHER and self._fits(noun, kind) else -1

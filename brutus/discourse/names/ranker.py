@@ -15,7 +15,7 @@ from brutus.discourse.names.classifier import ORGANIZATION, OTHER, PERSON, PLACE
 from brutus.discourse.names.entities import Entities
 from brutus.discourse.names.finding import Names
 from brutus.discourse.names.mentions import AGENTS, HE, IT, NOUN, REFLEXIVES, THEY, THINGS, Mentions
-from brutus.discourse.names.traits import OTHER_DETERMINER, PASSIVE_SUBJECT, traits_of
+from brutus.discourse.names.traits import CONTRASTED, DEFINITE, GROUPS, PASSIVE_SUBJECT, traits_of
 from brutus.discourse.speakers import Attribution
 from brutus.discourse.view import View
 from brutus.discourse.wordlists import load_weights
@@ -88,7 +88,8 @@ class Ranker:
         class_of[list(_CLASSES)] = range(len(_CLASSES))
         self._class = class_of[category]
         is_predicate = (view.dependent({"cop"}) >= 0) | tokens.relation.isin({"appos", "xcomp"})
-        is_referring = (traits.determiner > 0) & (traits.determiner < OTHER_DETERMINER)
+        is_referring = np.isin(traits.determiner, DEFINITE) & (traits.modifier != CONTRASTED)
+        is_referring &= ~(tokens.following(tokens.lower.equals("of")) & (category == NOUN + PLACE))
         self._class[(category < AGENTS) & (is_predicate | ~is_referring)] = -1
         self.anaphors = np.flatnonzero(self._class >= 0).astype(np.int32)
         self._pools = []
@@ -131,6 +132,11 @@ class Ranker:
             self._mentions.entity[candidate], word[own]
         )
         is_barred |= self._is_shortened[own] & is_unlike
+        is_firm, is_public = (
+            traits.group[own] == GROUPS["firm"],
+            traits.group[candidate] == GROUPS["agency"],
+        )
+        is_barred |= is_firm & is_public & is_unlike
         return np.where(is_barred, -1, candidate)
 
     def _own_columns(self, anaphor: Ints) -> dict[str, np.ndarray]:

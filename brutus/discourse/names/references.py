@@ -28,7 +28,7 @@ _APPOSED, _SPEAKING, _SPEAKING_FOR = 0.95, 0.97, 0.85  # confidence in each rule
 # Their "we" is seldom their employer.
 _OUTSIDERS = frozenset(
     {"analyst", "economist", "strategist", "trader", "dealer", "professor", "lecturer", "student"}
-    | {"researcher", "scientist", "author", "expert", "astronomer", "physicist", "biologist"}
+    | {"researcher", "scientist", "author", "expert", "astronomer", "physicist", "scholar"}
 )
 _NEGLIGIBLE = 0.01
 _BLOCK = 2048  # anaphors ranked at a time, which bounds the memory for their features

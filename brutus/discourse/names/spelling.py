@@ -66,7 +66,7 @@ def split_run(run: Key) -> tuple[Part, ...]:
                 Part(at + start, at + end, titled) for start, end, titled in split_run(run[at:])
             )
             return (*_employer(run[:at]), *rest)
-    is_national = run[0] in lists.NATIONALITIES and run[-1] not in lists.COMPANY_WORDS
+    is_national = run[0] in lists.NATIONALITIES and run[-1] not in lists.ORGANIZATION_WORDS
     if is_national and _is_rare(run[1]) and run[1] not in CONNECTIVES:
         return tuple(Part(start + 1, end + 1, titled) for start, end, titled in split_run(run[1:]))
     return (Part(0, size),)

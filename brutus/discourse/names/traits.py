@@ -20,14 +20,16 @@ _ROLES = {
 }
 _OTHER_ROLE = 8
 _DETERMINERS = {"the": 1, "this": 2, "that": 2, "a": 3, "an": 3}
-_POSSESSED, OTHER_DETERMINER = 4, 5
+_POSSESSED, _OTHER_DETERMINER = 4, 5
+DEFINITE = (_DETERMINERS["the"], _DETERMINERS["this"], _POSSESSED)
+CONTRASTED = 4  # a modifier
 _CONTRASTING = frozenset({"new", "other", "second", "third", "next", "only", "rival", "previous"})
 _NOUN_GROUPS = (
     *(lists.OFFICERS, lists.COMPANY_NOUNS, lists.INSTITUTION_NOUNS, lists.GROUP_NOUNS),
     *(lists.MEDIA_NOUNS, lists.AUTHORITY_NOUNS, lists.COUNTRY_NOUNS, lists.CITY_NOUNS),
     lists.REGION_NOUNS,
 )
-_GROUPS = {noun: group for group, nouns in enumerate(_NOUN_GROUPS, 1) for noun in nouns}
+GROUPS = {noun: group for group, nouns in enumerate(_NOUN_GROUPS, 1) for noun in nouns}
 _LISTED_AS = {"countries": "country", "cities": "city", "regions": "region", "companies": "company"}
 _USES = np.array([0, 1, 2, 3, 3, 4, 4, 4, 5])  # buckets of a count
 _SPEECH = lists.REPORTING["saying"] | lists.REPORTING["thinking"] | lists.REPORTING["directing"]
@@ -83,7 +85,7 @@ def traits_of(
     is_contrasted[tokens.head[contrasts]] = True
     modifier = np.select(
         [is_contrasted[:-1], ~is_modified, preceding(entity >= 0)],
-        [4, 0, 3],
+        [CONTRASTED, 0, 3],
         1 + preceding(lower.isin(lists.NATIONALITIES)),
     )
     modifier_word = np.where(is_modified, preceding(lower.codes), -1)
@@ -101,7 +103,7 @@ def traits_of(
         _pair(described[modified], modifier_word[modified]),
         np.array([np.iinfo(np.int64).max]),  # so that every search stops
     ]
-    group = lower.lookup(_GROUPS)
+    group = lower.lookup(GROUPS)
     own_group = np.array(list(map(_group_of, entities.key)), np.int32)
     told = words[(group[words] > 0) & ((mentions.apposed[words] >= 0) | (entity[words] < 0))]
     own_group[described[told]] = group[told]
@@ -118,7 +120,7 @@ def traits_of(
         is_conjunct=(view.dependent({"conj"}) >= 0) | tokens.relation.equals("conj"),
         determiner=np.where(
             determiner >= 0,
-            lower.lookup(_DETERMINERS, OTHER_DETERMINER)[determiner],
+            lower.lookup(_DETERMINERS, _OTHER_DETERMINER)[determiner],
             _POSSESSED * (view.dependent({"nmod:poss"}) >= 0),
         ),
         modifier=modifier,
@@ -166,8 +168,8 @@ def _prominence(view: View, names: Names, entities: Entities, role: Ints) -> Int
 
 def _group_of(key: Key) -> int:
     if noun := _LISTED_AS.get(GAZETTEER.get(key, "")):
-        return _GROUPS[noun]
+        return GROUPS[noun]
     if len(key) > 1 and key[-1] in lists.COMPANY_WORDS:
-        return _GROUPS["company"]
+        return GROUPS["company"]
     head = key[key.index("of") - 1] if "of" in key else key[-1]
-    return _GROUPS.get(head, 0) if len(key) > 1 else 0
+    return GROUPS.get(head, 0) if len(key) > 1 else 0
