@@ -11,7 +11,7 @@ from brutus.core.settings.parsing import RecipeSettings
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--data", type=Path, required=True, metavar="DIR", help="the corpora; see docs/training.md")
+    add("--data", type=Path, required=True, metavar="DIR", help="the corpora; see docs/recipe.md")
     add("--work", type=Path, required=True, metavar="DIR", help="where stages leave their results")
     add("--output", type=Path, metavar="DIR", help="where the models go (default: the package)")
     add("--only", choices=["ccg", "news"], help="build one of the two")

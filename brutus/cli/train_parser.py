@@ -16,6 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--dependencies", metavar="URI", help="dependency trees, likewise")
     add("--frames", metavar="URI", help="PropBank's frame files, for verbs not seen in training")
     add("--from", metavar="MODEL", help="fine-tune this model's parser, such as `news`")
+    add("--refit", action="store_const", const=True, help="with --from, refit the maxent models")
     add(
         "--predicates",
         choices=["verbs", "all"],

@@ -12,7 +12,6 @@ pytest.importorskip("torch", reason="needs the train extra")
 
 import brutus
 from brutus.cli.main import main
-from brutus.core.propositions import Argument, Proposition
 from brutus.core.settings.loading import load_settings
 from brutus.core.settings.parsing import RecipeSettings
 from brutus.formats.parses.auto import write_auto
@@ -128,14 +127,14 @@ def stages(folder, **changes):
     return Recipe(OpenCorpora(folder / "data", folder / "work"), settings).news
 
 
-def roles_of(model, text):
-    [sentence] = brutus.load(model).label(text)
+def labels_of(model):
+    [sentence] = brutus.load(model).label("The army opened the bridge.")
     [proposition] = sentence.propositions
-    return {argument.role: argument.text for argument in proposition.arguments}
+    return proposition.roleset, {argument.role: argument.text for argument in proposition.arguments}
 
 
 def test_both_models_label(built, toy_treebank):
-    roles = roles_of(built / "models/news", "The army opened the bridge.")
+    _, roles = labels_of(built / "models/news")
     assert roles == {"ARG0": "The army", "ARG1": "the bridge"}
     gold = toy_treebank[7]
     [labelled] = annotated_by(load_model(built / "models/ccg"), [replace(gold, propositions=None)])
@@ -168,23 +167,23 @@ def test_a_stage_is_keyed_by_its_settings_and_by_the_stages_before_it(built):
     assert kept == ["examples", "teacher", "text", "labels"]
 
 
-def test_the_built_model_is_fine_tuned_to_another_role(built, toy_treebank, tmp_path):
+@pytest.mark.parametrize("agent", ["ARG0", "ARGA"])
+def test_the_built_model_is_fine_tuned_to_a_new_roleset_or_role(
+    built, toy_treebank, tmp_path, agent
+):
     def relabelled(proposition):
-        roles = {"ARG0": "ARGA"}
-        own = (Argument(roles.get(a.role, a.role), a.start, a.end) for a in proposition.arguments)
-        return Proposition(proposition.verb, proposition.roleset, tuple(own))
+        own = (replace(a, role=a.role.replace("ARG0", agent)) for a in proposition.arguments)
+        roleset = proposition.roleset.replace("open.01", "open.77")
+        return replace(proposition, roleset=roleset, arguments=tuple(own))
 
     treebank = [
         replace(s, propositions=tuple(map(relabelled, s.propositions))) for s in toy_treebank
     ]
     (tmp_path / "own.auto").write_text("".join(map(write_auto, treebank)))
-    (tmp_path / "quick.yaml").write_text("head_rate: 0.02\nepochs: 4\nbatch_words: 100")
-    flags = {
-        "input": "own.auto",
-        "output": "model",
-        "config": "quick.yaml",
-        "from": built / "models/news",
-    }
-    assert main(["train-parser", *(f"--{k}={tmp_path / name}" for k, name in flags.items())]) == 0
-    roles = roles_of(tmp_path / "model", "The army opened the bridge.")
-    assert roles == {"ARGA": "The army", "ARG1": "the bridge"}
+    (tmp_path / "quick.yaml").write_text("head_rate: 0.01\nepochs: 4\nbatch_words: 100")
+    flags = {"input": "own.auto", "output": "model", "config": "quick.yaml"}
+    paths = (f"--{flag}={tmp_path / name}" for flag, name in flags.items())
+    assert main(["train-parser", f"--from={built / 'models/news'}", *paths]) == 0
+    assert labels_of(tmp_path / "model") == ("open.77", {agent: "The army", "ARG1": "the bridge"})
+    is_refitted = (tmp_path / "model.work/fold-1").exists()
+    assert is_refitted == (agent == "ARGA")

@@ -53,6 +53,9 @@ class TrainParserSettings(ParserSettings, frozen=True, kw_only=True):
     frames: str | None = None
     work: str | None = None  # for checkpoints; by default beside a local output
     parent: str | None = field(default=None, name="from")  # a model whose parser is fine-tuned
+    refit: bool = (
+        False  # fit the maxent models anew, even if the parent's have the treebank's roles
+    )
     predicates: Literal["verbs", "all"] = "verbs"  # the kinds that the treebank marks everywhere
     folds: Annotated[int, Meta(ge=2)] = 2
     fitting: FitSettings = FitSettings()
@@ -63,8 +66,8 @@ class FineTuneSettings(TrainParserSettings, frozen=True, kw_only=True):
     """The defaults under `from`, which fixes the network's shape."""
 
     epochs: Positive = 5
-    encoder_rate: Positive = 1e-4
-    head_rate: Positive = 4e-4
+    encoder_rate: Positive = 3e-5
+    head_rate: Positive = 1.5e-4
 
 
 class TeacherSettings(ParserSettings, frozen=True):
@@ -83,17 +86,17 @@ class TeacherSettings(ParserSettings, frozen=True):
 class Passes(Settings, frozen=True):
     """How often the teacher sees each corpus, over all its epochs."""
 
-    ewt: Size = 10
-    masc: Size = 6
+    ewt: Size = 12
+    masc: Size = 8
     frame_examples: Size = 4
-    qanom: Size = 2
-    masc_entities: Size = 2
-    wikigold: Size = 5
-    wsj: Size = 3  # this and the rest are skeletons, with other words in each pass
-    broadcast: Size = 1
-    xinhua: Size = 1
-    lorelei: Size = 2
-    bolt: Size = 1
+    qanom: Size = 3
+    masc_entities: Size = 3
+    wikigold: Size = 6
+    wsj: Size = 5  # this and the rest are skeletons, with other words in each pass
+    broadcast: Size = 2
+    xinhua: Size = 2
+    lorelei: Size = 3
+    bolt: Size = 2
 
 
 class StudentSettings(NetworkSettings, frozen=True):

@@ -21,22 +21,34 @@ from brutus.features.records import feature_table
 from brutus.formats.propbank.frames import read_all_frames
 from brutus.formats.treebank.converted import read_treebank
 from brutus.model.folder import load_model, save_with_parser
+from brutus.model.lexicon import Lexicon
 from brutus.model.model import Model
 from brutus.parser.parser import Parser
 from brutus.training.jobs.model_job import check_output
+from brutus.training.maxent.card import write_card
+from brutus.training.maxent.lexicon import build_lexicon
 from brutus.training.maxent.parsed_records import parse_held_out
 from brutus.training.maxent.parser_model import fit_to_parses, split_fold
 from brutus.training.network.data.datasets import Dataset
-from brutus.training.network.data.examples import PREDICATE_HEADS, Example, example_of
+from brutus.training.network.data.examples import (
+    PREDICATE_HEADS,
+    Example,
+    example_of,
+    without_closing_commas,
+)
 from brutus.training.network.data.targets import collect_vocabulary
 from brutus.training.network.export import export_parser
 from brutus.training.network.network import Network
 from brutus.training.network.restoring import restore_network
 from brutus.training.network.supervision import train_on_gold, with_labels
 
+# With a greater share of its arguments in new roles, a treebank has a scheme of its own.
+_NEW_ROLES = 0.01
+_FASTER = 3  # its learning rates are then so many times greater
+
 
 def train_parser(settings: TrainParserSettings) -> str:
-    """Train a parser for each fold and one on everything, then the maxent models on the folds."""
+    """Train a parser. The maxent models are the parent's, or are fitted to parses of folds."""
     output = storage.normalize(settings.output)
     check_output(output, settings.overwrite)
     if not settings.work and "://" in output:
@@ -54,29 +66,51 @@ def train_parser(settings: TrainParserSettings) -> str:
     wordless = [sentence for sentence in sentences if not all(sentence.words)]
     _check_views(worded, settings.input)
 
+    has_own_scheme = parent is not None and not _knows_roles(parent, worded)
+    if has_own_scheme:
+        rates = {name: getattr(settings, name) * _FASTER for name in ("encoder_rate", "head_rate")}
+        settings = msgspec.structs.replace(settings, **rates)
+
     def trained(name: str, treebank: Sequence[Sentence]) -> Path:
         checkpoint = work / f"{name}.pt"
         _train(treebank, aliases, settings, parent, checkpoint)
         export_parser(checkpoint, treebank, work / name, parent.parser_folder if parent else None)
         return work / name
 
-    parses = []
-    for fold in range(settings.folds):
-        learnt, held_out = split_fold(worded, fold, settings.folds)
-        parses += parse_held_out(Parser(trained(f"fold-{fold + 1}", learnt)), held_out)
-    parser = trained("parser", worded)
-    # A head that had nothing to learn from gives noise, which no feature should read.
-    views = [sentence.views for sentence in worded] + ([parent.views] if parent else [])
-    untrained = {"cfg", "dependencies"}.difference(*views)
-    groups = tuple(group for group in settings.fitting.features if group not in untrained)
-    fitting = msgspec.structs.replace(settings.fitting, features=groups)
-    data = [
-        settings.input.rstrip("/").rpartition("/")[2],
-        *(parent.description.data if parent else ()),
-    ]
-    model = fit_to_parses(parses, fitting, gold=[feature_table(wordless)], frames=frames, data=data)
-    save_with_parser(model, parser, output)
+    name = settings.input.rstrip("/").rpartition("/")[2]
+    data = (name, *(parent.description.data if parent else ()))
+    if parent and not (settings.refit or has_own_scheme):
+        model = _with_rolesets(parent, build_lexicon(feature_table(sentences), frames), data)
+    else:
+        parses = []
+        for fold in range(settings.folds):
+            learnt, held_out = split_fold(worded, fold, settings.folds)
+            parses += parse_held_out(Parser(trained(f"fold-{fold + 1}", learnt)), held_out)
+        # A head that had nothing to learn from gives noise, which no feature should read.
+        views = [sentence.views for sentence in worded] + ([parent.views] if parent else [])
+        untrained = {"cfg", "dependencies"}.difference(*views)
+        groups = tuple(group for group in settings.fitting.features if group not in untrained)
+        fitting = msgspec.structs.replace(settings.fitting, features=groups)
+        gold = [feature_table(wordless)]
+        model = fit_to_parses(parses, fitting, gold=gold, frames=frames, data=data)
+    save_with_parser(model, trained("parser", worded), output)
     return f"{settings.output}: trained on {len(worded):,} sentences; {work} may now be deleted"
+
+
+def _knows_roles(model: Model, treebank: Sequence[Sentence]) -> bool:
+    roles = [a.role for s in treebank for p in s.propositions or () for a in p.arguments]
+    return sum(role not in model.roles for role in roles) <= _NEW_ROLES * len(roles)
+
+
+def _with_rolesets(model: Model, lexicon: Lexicon, data: tuple[str, ...]) -> Model:
+    """The model with the rolesets that it lacks. A small treebank would fit worse maxent models."""
+    verbs = dict(model.lexicon.verbs)
+    for lemma, senses in lexicon.verbs.items():
+        known = {sense.roleset for sense in verbs.get(lemma, ())}
+        verbs[lemma] = (*verbs.get(lemma, ()), *(s for s in senses if s.roleset not in known))
+    description = msgspec.structs.replace(model.description, data=data, provenance={})
+    lexicon = msgspec.structs.replace(model.lexicon, verbs=verbs)
+    return replace(model, description=description, lexicon=lexicon, card=write_card(description))
 
 
 def _train(
@@ -90,7 +124,7 @@ def _train(
     complete = tuple(PREDICATE_HEADS) if settings.predicates == "all" or not parent else ("verb",)
     if settings.predicates == "verbs":
         treebank = [replace(sentence, nonverbal=()) for sentence in treebank]
-    examples = [example_of(sentence, complete) for sentence in treebank]
+    examples = [without_closing_commas(example_of(sentence, complete)) for sentence in treebank]
     vocabulary = collect_vocabulary(examples, aliases)
     data = sha256(msgspec.msgpack.encode([examples, vocabulary, parent and parent.fingerprint]))
     torch.manual_seed(settings.seed)

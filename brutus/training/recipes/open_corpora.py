@@ -51,7 +51,7 @@ class OpenCorpora:
         if name == _PENN_SAMPLE and not path.exists() and "NLTK_DATA" in os.environ:
             path = Path(os.environ["NLTK_DATA"], name.removeprefix("nltk_data/"))
         if not path.exists():
-            cause = "this is missing; docs/training.md lists the corpora and where to get them"
+            cause = "this is missing; docs/recipe.md lists the corpora and where to get them"
             raise InputError(str(path), None, cause)
         return path
 

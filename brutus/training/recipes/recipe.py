@@ -1,4 +1,4 @@
-"""The recipe of the bundled models, as stages. `docs/training.md` says what each one does."""
+"""The recipe of the bundled models, as stages. `docs/recipe.md` says what each one does."""
 
 from collections.abc import Sequence
 from dataclasses import replace

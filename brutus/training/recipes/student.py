@@ -37,9 +37,9 @@ _GOLD = {
     "qanom": 0.2,
     "masc_entities": 0.3,
     "wikigold": 0.5,
-    "wsj": 0.15,
-    "lorelei": 0.2,
-    "bolt": 0.3,
+    "wsj": 0.1,
+    "lorelei": 0.15,
+    "bolt": 0.15,
 }
 _FIRST_HALF, _LAST_HALF = 1.5, 3.0
 _MIX = {"labelled": _LABELLED, "gold": _GOLD, "treebanks": (_FIRST_HALF, _LAST_HALF)}
