@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 # our code, a pool's worker and a Spark executor too, comes through here first.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Argument",

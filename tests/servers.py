@@ -15,6 +15,8 @@ from contextlib import suppress
 
 import pytest
 
+from brutus import storage
+
 ACCESS_KEY, SECRET_KEY = "brutus-tests", "not-a-real-secret"
 
 
@@ -149,3 +151,11 @@ def spark(tmp_path_factory, server_environment):
         session = SparkSession.builder.config(map=settings).getOrCreate()
     with session:
         yield session
+
+
+def copy_folder(source, target):
+    """To or from S3 as well."""
+    folder = storage.normalize(source)
+    for file in storage.list_folder(folder):
+        name = file.uri[len(folder) + 1 :]
+        storage.write_bytes(storage.join(target, name), storage.read_bytes(file.uri))

@@ -40,7 +40,7 @@ def list_sources(settings: RunSettings) -> list[Source]:
     def finder(flag: str, uri: str | None) -> Callable[[str], File | None]:
         return companions(listed(flag, uri) if uri else [])
 
-    files = links.one_name_each(listed("input", settings.input))
+    files = listed("input", settings.input)
     trees, dependencies = (
         finder("trees", settings.trees),
         finder("dependencies", settings.dependencies),

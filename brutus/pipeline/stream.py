@@ -26,7 +26,7 @@ from brutus.pipeline.parsing import parse, whole_sentences
 from brutus.pipeline.passages import Text, passages_of
 from brutus.text.language import is_foreign
 
-DISCOURSE_WORDS = 200_000  # a longer document is annotated in parts, which bounds the memory
+DISCOURSE_WORDS = 50_000  # a longer document is annotated in parts, which bounds the memory
 _LONG_DOCUMENT = 100_000  # characters
 # Every model can label this, unless the machine is broken.
 _PLAIN_SENTENCE = Sentence(
@@ -105,11 +105,12 @@ def _label(
     """Foreign text has no model."""
     passages = (passage for document in documents for passage in passages_of(document, presplit))
     # A long document needs the memory for its records. Others should leave no scrap of a window.
-    limit = BATCH_WORDS // 3 if _is_long(documents[0]) else 3 * BATCH_WORDS // 2
+    long = _is_long(documents[0])
+    limit, reach = (BATCH_WORDS // 4, DISCOURSE_WORDS) if long else (3 * BATCH_WORDS // 2, 2**31)
     texts = map(Text, batches(passages, lambda passage: len(passage.split.forms), limit))
     windows = (_window(text, model, keep_parses) for text in texts)
     records, sentences = [], []
-    for some in batches(windows, lambda each: len(each.records["tokens"].values), DISCOURSE_WORDS):
+    for some in batches(windows, lambda each: len(each.records["tokens"].values), reach):
         records.append(_joined([window.records for window in some]))
         sentences += (sentence for window in some for sentence in window.sentences)
         parts = [part for window in some for part in window.syntax]
@@ -147,7 +148,11 @@ def _joined(records: list[pa.RecordBatch]) -> pa.RecordBatch:
         return records.pop() if records else pa.RecordBatch.from_pylist([], RECORD)
     columns = [[batch[name] for batch in records] for name in RECORD.names]
     records.clear()
-    return pa.record_batch([pa.concat_arrays(columns.pop(0)) for _ in RECORD], schema=RECORD)
+    joined = []
+    while columns:
+        pa.default_memory_pool().release_unused()
+        joined.append(pa.concat_arrays(columns.pop(0)))
+    return pa.record_batch(joined, schema=RECORD)
 
 
 def _raise_if_broken(error: Exception, model: Model) -> None:

@@ -3,8 +3,6 @@
 from brutus.storage.errors import AccessError, ChangedFileError, MissingFileError, StorageError
 from brutus.storage.files import (
     check_create,
-    copy,
-    copy_folder,
     create,
     delete,
     list_files,
@@ -28,8 +26,6 @@ __all__ = [
     "MissingFileError",
     "StorageError",
     "check_create",
-    "copy",
-    "copy_folder",
     "create",
     "delete",
     "is_unfinished",

@@ -3,7 +3,6 @@
 import importlib
 import io
 import re
-import shutil
 import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -14,6 +13,7 @@ from typing import BinaryIO, TypeVar, cast
 
 from brutus.storage import local
 from brutus.storage.errors import AccessError, MissingFileError
+from brutus.storage.links import one_name_each
 from brutus.storage.uris import S3, File, Location, is_hidden, join, normalize
 
 Result = TypeVar("Result")
@@ -41,9 +41,13 @@ def list_folder(location: Location, hidden: bool = True) -> list[File]:
 def list_files(location: Location) -> list[File]:
     """The files that a path, folder or glob names, sorted; none if nothing matches.
 
-    Hidden files such as `_SUCCESS` and `.DS_Store` are skipped, unless the glob names them.
+    Hidden files such as `_SUCCESS` and `.DS_Store` are skipped, unless the glob names them. A file
+    that links give several names is listed once.
     """
-    uri = normalize(location)
+    return one_name_each(_named(normalize(location)))
+
+
+def _named(uri: str) -> list[File]:
     if file := stat(uri):
         return [file]
     files = list_folder(uri, hidden=False)
@@ -106,17 +110,6 @@ def check_create(folder: Location) -> None:
             f"{normalize(folder)}: this server ignores If-None-Match, so two runs could overwrite "
             "each other's rows; write to a disk, or to an S3 server with conditional writes"
         )
-
-
-def copy(source: Location, target: Location) -> None:
-    with open_read(source) as stream, open_write(target) as written:
-        shutil.copyfileobj(stream, written, _BLOCK_BYTES)
-
-
-def copy_folder(source: Location, target: Location) -> None:
-    folder = normalize(source)
-    for file in list_folder(folder):
-        copy(file.uri, join(target, file.uri[len(folder) + 1 :]))
 
 
 def read_all(uris: Sequence[str]) -> list[bytes]:

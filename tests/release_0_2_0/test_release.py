@@ -22,6 +22,7 @@ from brutus.training.jobs.conversion import convert_treebank
 from brutus.training.jobs.extraction import extract_features
 from brutus.training.jobs.model_job import train_model
 from tests.corpus.folders import parts, records, rejects, succeeded
+from tests.servers import copy_folder
 from tests.spark.wire import auto
 
 FROZEN = Path(__file__).parent
@@ -36,10 +37,10 @@ def thaw(bucket, tmp_path):
 
     client = boto3.Session().client("s3")
     client.create_bucket(Bucket="frozen")
-    storage.copy_folder(FROZEN / "derivations", DERIVATIONS)
+    copy_folder(FROZEN / "derivations", DERIVATIONS)
 
     def copy(name, target="out"):
-        storage.copy_folder(FROZEN / name, tmp_path / target)
+        copy_folder(FROZEN / name, tmp_path / target)
         return str(tmp_path / target)
 
     yield copy
@@ -149,8 +150,8 @@ def test_a_document_that_the_labeler_failed_on_is_tried_again(thaw):
 
 
 def test_a_treebank_and_feature_records_are_trained_on_beside_new_ones(tmp_path):
-    storage.copy_folder(FROZEN / "treebank", tmp_path / "trees/old")
-    storage.copy_folder(FROZEN / "features", tmp_path / "features/old")
+    copy_folder(FROZEN / "treebank", tmp_path / "trees/old")
+    copy_folder(FROZEN / "features", tmp_path / "features/old")
     trees = str(FROZEN / "trees")
     convert_treebank(ConvertSettings(trees, f"{tmp_path}/trees/new", propbank=trees))
     old, new = (list(read_treebank(f"{tmp_path}/trees/{age}")) for age in ("old", "new"))

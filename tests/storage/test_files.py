@@ -10,6 +10,7 @@ import pytest
 
 from brutus import storage
 from brutus.storage import local
+from tests.servers import copy_folder
 
 NAMES = ["2023/c.txt", "2024/03/d.jsonl", "[x].txt", "a.jsonl", "b é+%20.txt"]
 HIDDEN = ["_SUCCESS", ".DS_Store", "2024/_tmp/e.jsonl", "2023/Thumbs.db", "2023_$folder$"]
@@ -57,11 +58,17 @@ def test_parquet_is_written_copied_and_read_in_place(folder, tmp_path):
     table = pa.table({"n": range(500_000)})
     with storage.open_write(f"{folder}/a") as stream:
         pq.write_table(table, stream)
-    storage.copy(f"{folder}/a", f"{folder}/b +é")
-    storage.copy_folder(folder, tmp_path / "copy")
+    storage.write_bytes(f"{folder}/b +é", storage.read_bytes(f"{folder}/a"))
+    copy_folder(folder, tmp_path / "copy")
     for uri in (f"{folder}/b +é", tmp_path / "copy/a"):
         with storage.open_read(uri) as stream:
             assert pq.read_table(stream) == table
+
+
+def test_a_file_that_a_link_also_names_is_listed_once(tmp_path):
+    storage.write_bytes(tmp_path / "2024/a.txt", b"a")
+    (tmp_path / "latest").symlink_to(tmp_path / "2024")
+    assert [file.uri for file in storage.list_files(tmp_path)] == [f"{tmp_path}/2024/a.txt"]
 
 
 def test_a_file_appears_whole_or_not_at_all(folder):

@@ -21,6 +21,7 @@ from brutus.training.jobs.conversion import convert_treebank
 from brutus.training.jobs.extraction import extract_features
 from brutus.training.maxent.engines import fit_on_driver
 from tests.corpus.folders import parts, with_cores
+from tests.servers import copy_folder
 
 # No pointer covers "too", so that the identifier has something to turn down.
 TREE = "( (S (NP-SBJ (NNS {})) (VP (VBD {}) (NP (DT the) (NNS {})){} (RB too)) (. .)))\n"
@@ -48,7 +49,7 @@ def convert(corpus, output, cluster=None, **settings):
 
 def test_from_trees_in_s3_to_a_scored_model(spark, bucket, corpus, tmp_path, capsys):
     trees, treebank, features, model = (f"{bucket}/{name}" for name in "abcd")
-    storage.copy_folder(corpus, trees)
+    copy_folder(corpus, trees)
     config = tmp_path / "train.yaml"
     config.write_text(f"input: {features}\noutput: unused\nfeatures: [ccg, parg, mapping]\n")
     arguments = ["--input", trees, "--propbank", trees, "--output", treebank]
