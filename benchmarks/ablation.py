@@ -9,6 +9,7 @@ trained on. Each of --paper-models stands in for the model's other maxent models
 import argparse
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import repeat
 from unittest.mock import patch
 
 import numpy as np
@@ -18,7 +19,8 @@ from brutus.core.settings.fitting import FitSettings
 from brutus.core.strings import Strings
 from brutus.formats.treebank.converted import read_treebank
 from brutus.labeling import labeler, ranker
-from brutus.labeling.labeler import Analysis, analyse, finish
+from brutus.labeling.analysis import Analysis, analyse
+from brutus.labeling.ranker import Offers
 from brutus.labeling.rows import UNKNOWN_MAPPING, candidate_rows, with_mappings, with_senses
 from brutus.model.folder import load_model
 from brutus.model.model import Model
@@ -42,8 +44,8 @@ ROWS = {
 }
 
 
-def offered(model: Model, analysis: Analysis, parts: Collection[str]) -> Analysis:
-    """The analysis with the offers of a ranker that has only these parts beside the role tags."""
+def offered(model: Model, analysis: Analysis, parts: Collection[str]) -> Offers:
+    """The offers to a ranker that has only these parts beside the role tags."""
     _, features, rolesets, headwords, *_ = analysis
     if "mapping" not in parts:
         unknown = Strings.of([UNKNOWN_MAPPING] * len(rolesets))
@@ -58,7 +60,7 @@ def offered(model: Model, analysis: Analysis, parts: Collection[str]) -> Analysi
 
     roles = ranker.role_probabilities if "labeler" in parts else no_roles
     with patch.object(ranker, "role_probabilities", roles):
-        offers = ranker.offer_spans(model, *analysis._replace(headwords=headwords)[:5])
+        offers = ranker.offer_spans(model, analysis._replace(headwords=headwords))
     unread = [] if "CFG" in parts else ["constituent"]
     unread += [] if "dependency" in parts else ["roots"]
     unread += [] if "labeler" in parts else ["labelled", "roles_agree", "projection_agrees"]
@@ -70,7 +72,7 @@ def offered(model: Model, analysis: Analysis, parts: Collection[str]) -> Analysi
     rows = offers.rows._replace(
         of_row=read(offers.rows.of_row), measures=read(offers.rows.measures)
     )
-    return analysis._replace(offers=offers._replace(rows=rows))
+    return offers._replace(rows=rows)
 
 
 class Trial:
@@ -79,18 +81,19 @@ class Trial:
         self._dev = [(run, analyse(model, run.parses, run.given)) for run in dev]
         self.analyses = [analyse(model, run.parses, run.given) for run in gold]
 
-    def refitted(self, parts: Collection[str]) -> tuple[Model, list[Analysis]]:
-        dev = [(run, offered(self.model, analysis, parts)) for run, analysis in self._dev]
-        examples = [(one.offers.rows, right_offers(run, one, one.offers)) for run, one in dev]
+    def refitted(self, parts: Collection[str]) -> tuple[Model, list[Offers]]:
+        dev = [(run, one, offered(self.model, one, parts)) for run, one in self._dev]
+        examples = [(offers.rows, right_offers(run, one, offers)) for run, one, offers in dev]
         step = fit_ranker(examples, Fitter(FitSettings(), fit_on_driver))
         model = replace(self.model, steps={**self.model.steps, "ranker": step})
         return model, [offered(model, analysis, parts) for analysis in self.analyses]
 
-    def f1(self, model: Model, analyses: Sequence[Analysis]) -> str:
-        return f1(self.gold, [p for one in analyses for p in propositions(finish(model, one))])
+    def f1(self, model: Model, offers: Sequence[Offers | None]) -> str:
+        decisions = map(labeler.decide, repeat(model), self.analyses, offers)
+        return f1(self.gold, [own for decision in decisions for own in propositions(decision)])
 
 
-def rules(trial: Trial, model: Model, whole: Sequence[Analysis]) -> Iterator[tuple[str, str]]:
+def rules(trial: Trial, model: Model, whole: Sequence[Offers]) -> Iterator[tuple[str, str]]:
     def unconstrained(options, *_):
         return options.take(np.lexsort((options.start, options.verb)))
 
@@ -101,7 +104,7 @@ def rules(trial: Trial, model: Model, whole: Sequence[Analysis]) -> Iterator[tup
     ):
         with patch.object(labeler, function, stand_in):
             yield f"The whole model without {name}", trial.f1(model, whole)
-    yield "Projection in place of the ranker", trial.f1(model, trial.analyses)
+    yield "Projection in place of the ranker", trial.f1(model, [None] * len(whole))
 
 
 def main() -> None:

@@ -15,7 +15,7 @@ from brutus.core.propositions import Argument, Proposition
 from brutus.core.sentences import Sentence
 from brutus.evaluation.roles import score_roles
 from brutus.formats.treebank.converted import read_treebank
-from brutus.labeling.labeler import Analysis, label
+from brutus.labeling.labeler import Decision, label
 from brutus.model.folder import load_model
 from brutus.pipeline.parsing import parser_of
 from brutus.training.maxent.parsed_records import ParsedRun, parse_held_out
@@ -25,12 +25,9 @@ LENGTHS = ((1, 15), (16, 25), (26, 35), (36, 120))
 Output = list[list[Proposition]]
 
 
-def propositions(analysis: Analysis) -> Output:
-    batch, verbs, (verb, role, start, end, *_) = (
-        analysis.batch,
-        analysis.features.verbs,
-        analysis.arguments,
-    )
+def propositions(decision: Decision) -> Output:
+    analysis, _, (verb, role, start, end, *_) = decision
+    batch, verbs = analysis.batch, analysis.features.verbs
     offset = batch.sentence_start[start]
     arguments = list(
         map(Argument, role.tolist(), (start - offset).tolist(), (end - offset).tolist())

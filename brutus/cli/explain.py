@@ -58,9 +58,8 @@ def _explain(model: Model, parses: Parses, given: Ints, top: int) -> Iterator[st
     from brutus.labeling.explanation import explain
     from brutus.labeling.labeler import label
 
-    analysis = label(model, parses, given)
-    words, verbs, found = parses.words.tolist(), analysis.features.verbs, analysis.arguments
-    assert found
+    analysis, _, found = decision = label(model, parses, given)
+    words, verbs = parses.words.tolist(), analysis.features.verbs
     bounds = pairwise(parses.first_word)
     for derivation, (first, last) in zip(parses.derivations.split(), bounds, strict=True):
         yield from (" ".join(words[first:last]), "", *_draw(derivation, words[first:last]), "")
@@ -74,7 +73,7 @@ def _explain(model: Model, parses: Parses, given: Ints, top: int) -> Iterator[st
             for at in np.flatnonzero(found.verb == verb).tolist():
                 phrase = " ".join(words[found.start[at] : found.end[at]])
                 yield f"  {found.role[at]}: {phrase}  (confidence {found.confidence[at]:.2f})"
-                yield from _describe(explain(model, analysis, at), found.role[at], words, top)
+                yield from _describe(explain(model, decision, at), found.role[at], words, top)
             yield ""
 
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from brutus.features.spelling import name_template, spell_columns, spell_template
 from brutus.features.symbols import MARKS
-from brutus.labeling.labeler import Analysis
+from brutus.labeling.analysis import Analysis
+from brutus.labeling.labeler import Decision
 from brutus.labeling.rows import Rows, spell_predictions
 from brutus.labeling.scoring import role_probabilities
 from brutus.model.model import Model
@@ -35,12 +36,12 @@ class Explanation(NamedTuple):
     grounds: Grounds | None  # None for a span that holds no candidate
 
 
-def explain(model: Model, analysis: Analysis, argument: int) -> Explanation:
-    """The weights behind one of the analysis's arguments, highest first."""
-    assert analysis.arguments
-    row, role = analysis.arguments.row[argument], analysis.arguments.role[argument]
+def explain(model: Model, decision: Decision, argument: int) -> Explanation:
+    """The weights behind one of the decision's arguments, highest first."""
+    analysis, offers, arguments = decision
+    row, role = arguments.row[argument], arguments.role[argument]
     ranked, candidate = None, row
-    if (offers := analysis.offers) and row >= 0:
+    if offers and row >= 0:
         rows, candidate = offers.rows.take(row[None]), offers.candidate[row]
         columns = {name: MARKS.get(value.item(), role) for name, value in rows.of_row.items()}
         ranked = _reasons(model, "ranker", rows, columns, np.ones(1))
@@ -50,7 +51,7 @@ def explain(model: Model, analysis: Analysis, argument: int) -> Explanation:
 
 
 def _grounds(model: Model, analysis: Analysis, candidate: int, role: str) -> Grounds:
-    batch, features, rolesets, headwords, *_ = analysis
+    batch, features, rolesets, headwords, _ = analysis
     verb, word = (int(values[candidate]) for values in features.candidates[:2])
     columns = spell_columns(batch, features.verbs[verb], features.lemmas[verb])[word]
     sense = model.lexicon.sense(rolesets[verb])

@@ -14,7 +14,7 @@ from brutus.features.symbols import ABSENT, is_among, symbols
 from brutus.features.verb_columns import is_passive, neighbour
 from brutus.labeling.decoding import Arguments
 from brutus.labeling.heads import content_heads
-from brutus.labeling.labeler import Analysis
+from brutus.labeling.labeler import Decision
 from brutus.labeling.predicates import word_lemmas
 from brutus.model.lexicon import Lexicon
 
@@ -61,9 +61,9 @@ def concatenate_labels(parts: Sequence[Labels]) -> Labels:
     return Labels(arguments=arguments, **others)
 
 
-def describe(lexicon: Lexicon, parses: Parses, analysis: Analysis) -> Labels:
-    batch, verbs, arguments = analysis.batch, analysis.features.verbs, analysis.arguments
-    assert arguments
+def describe(lexicon: Lexicon, parses: Parses, decision: Decision) -> Labels:
+    analysis, _, arguments = decision
+    batch, verbs = analysis.batch, analysis.features.verbs
     lemmas = word_lemmas(lexicon, batch, parses.lemmas).replace(verbs, analysis.features.lemmas)
     negated = _follows_no_longer(batch, lemmas, verbs)
     negated[arguments.verb[_negates(batch, arguments)]] = True

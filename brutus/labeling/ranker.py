@@ -17,11 +17,12 @@ from brutus.features.candidates import Candidates
 from brutus.features.edges import trim
 from brutus.features.extraction import Features
 from brutus.features.symbols import marks, numbers, symbol, yes_or_no
+from brutus.labeling.analysis import Analysis
 from brutus.labeling.decoding import Arguments
 from brutus.labeling.punctuation import without_closing_comma
-from brutus.labeling.role_tags import PLAUSIBLE, RoleTags, Spans
+from brutus.labeling.role_tags import PLAUSIBLE, Spans
 from brutus.labeling.rows import Rows
-from brutus.labeling.scoring import Headwords, role_probabilities, score, sigmoid
+from brutus.labeling.scoring import role_probabilities, score, sigmoid
 from brutus.model.model import Model
 
 TEMPLATES = (
@@ -59,14 +60,8 @@ def rank(model: Model, offers: Offers) -> tuple[Arguments, np.ndarray]:
     return options, options.confidence - _WORTHWHILE
 
 
-def offer_spans(
-    model: Model,
-    batch: Batch,
-    features: Features,
-    rolesets: Strings,
-    headwords: Headwords,
-    tags: RoleTags | None,
-) -> Offers:
+def offer_spans(model: Model, analysis: Analysis) -> Offers:
+    batch, features, rolesets, headwords, tags = analysis
     assert tags
     candidates = features.candidates
     spans = _spans(batch, tags.plausible(), candidates, headwords.identified >= PLAUSIBLE)

@@ -64,7 +64,7 @@ def _propositions(text: Text, slices: "_Slices", labels: Labels) -> dict[str, An
         ),
         "preposition": labels.preposition.to_arrow(null=labels.preposition.equals("")),
         "antecedent": pa.array(labels.antecedent, mask=labels.antecedent < 0),
-        "confidence": confidence,
+        "confidence": confidence.round(4),
     }
     return {
         "token": labels.verbs - offset[labels.verbs],

@@ -149,8 +149,8 @@ def test_a_missing_view_is_named(model, parsed):
 
 
 def test_an_explanation_favours_the_label_given(model, parsed):
-    analysis = label(model, Parses.of([parsed["fixed"]]), np.full(4, -1, np.int32))
-    ranked, grounds = explain(model, analysis, 1)
+    decision = label(model, Parses.of([parsed["fixed"]]), np.full(4, -1, np.int32))
+    ranked, grounds = explain(model, decision, 1)
     assert (ranked, grounds.headword) == (None, 3)
     assert sum(reason.weight for reason in grounds.identified) > 0
     assert sum(reason.weight for reason in grounds.labelled) > 0

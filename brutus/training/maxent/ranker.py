@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from brutus.core.arrays import Flags
-from brutus.labeling.labeler import Analysis, analyse
+from brutus.labeling.analysis import Analysis, analyse
 from brutus.labeling.punctuation import without_closing_comma
 from brutus.labeling.ranker import TEMPLATES, Offers, offer_spans
 from brutus.labeling.rows import Rows
@@ -22,7 +22,7 @@ def with_ranker(model: Model, runs: Iterable[ParsedRun], fitter: Fitter) -> Mode
     examples = []
     for run in runs:
         analysis = analyse(model, run.parses, run.given)
-        offers = offer_spans(model, *analysis[:5])
+        offers = offer_spans(model, analysis)
         examples.append((offers.rows, right_offers(run, analysis, offers)))
     return replace(model, steps={**model.steps, "ranker": fit_ranker(examples, fitter)})
 
