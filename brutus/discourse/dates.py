@@ -21,6 +21,11 @@ _DATED = word_set(
 )
 _ADJUNCTS = word_set("obl obl:unmarked obl:tmod nmod:unmarked nmod:tmod")
 _AWAITING = word_set("of before for to until")  # as in "ahead of Sunday's vote"
+_CHANGING = word_set(
+    """rise fall grow drop climb jump slip decline increase decrease narrow widen double soar surge
+    plunge ease improve shrink"""
+)
+_LONGEST_FIGURE = 14  # words, as in "from $5 million, or 40 cents a share,"
 _LONGEST = 14  # words of a time argument that are read
 _DEEPEST = 4  # steps up to a verb
 
@@ -31,9 +36,11 @@ def event_dates(clauses: Clauses, factuality: Factuality) -> dict[str, pa.Array]
     tenses = _tenses(clauses, factuality)
     dates: list[str | None] = [None] * len(propositions.token)
     last, last_sentence = None, -1
-    for _, number, words in sorted(_time_phrases(clauses)):
+    for start, number, words in sorted(_time_phrases(clauses)):
         parts = None if dates[number] else times.find_expression(words)
         if parts is None or (words == "today" and _is_state(clauses, number)):
+            continue
+        if _is_of_comparison(clauses, propositions.token[number], start):
             continue
         sentence = propositions.sentence[number]
         if sentence > last_sentence + 1 or documents[sentence] != documents[last_sentence]:
@@ -82,6 +89,21 @@ def _proposition_above(clauses: Clauses, token: int) -> int:
         if (number := clauses.view.tokens.proposition[token]) >= 0:
             return int(number)
     return -1
+
+
+def _is_of_comparison(clauses: Clauses, predicate: int, start: int) -> bool:
+    """Whether a time is an earlier figure's, as in "rose to 5 from 4 in 1985"."""
+    word, has_figure = clauses.word, False
+    for token in range(start - 1, max(predicate, start - _LONGEST_FIGURE), -1):
+        if word[token] == "from":
+            changes = clauses.lemma[predicate] in _CHANGING or word[token - 1] in ("up", "down")
+            return has_figure and changes
+        if word[token] in ("against", "versus", "compared"):
+            return has_figure and clauses.tag[token - 1] in ("CD", "NNS", ",")
+        if word[token] == "to":
+            break
+        has_figure |= clauses.tag[token] == "CD"
+    return False
 
 
 def _is_state(clauses: Clauses, number: int) -> bool:

@@ -3,9 +3,9 @@
 import numpy as np
 import pyarrow as pa
 
-from brutus.core.arrays import Ints, offsets_by_owner, owners_of
+from brutus.core.arrays import Ints, offsets_by_owner, owners_of, ranges
 from brutus.core.records import MENTION, SPEAKER
-from brutus.discourse.names.classifier import TYPES
+from brutus.discourse.names.classifier import PLACE, TYPES
 from brutus.discourse.names.mentions import HE
 from brutus.discourse.names.references import Reading, References
 from brutus.discourse.view import View
@@ -53,7 +53,8 @@ def mention_column(reading: Reading, references: References) -> pa.ListArray:
 def names_column(reading: Reading, references: References) -> pa.ListArray:
     """Of each argument."""
     arguments = reading.view.arguments
-    entity, argument = references.entity[arguments.heads], owners_of(arguments.first_head)
+    entity = _of_heads(reading, references, arguments.heads)
+    argument = owners_of(arguments.first_head)
     # "Securities and Exchange Commission" may have two heads.
     repeats = (np.diff(entity, prepend=-1) == 0) & (np.diff(argument, prepend=-1) == 0)
     kept = (entity >= 0) & ~repeats
@@ -65,10 +66,27 @@ def speaker_column(reading: Reading, references: References) -> pa.StructArray:
     """Of each proposition."""
     view, said = reading.view, reading.said
     start, end, head = np.array(said.sources, np.int32).reshape(-1, 3).T
-    columns = [*_spans(view, start, end), _names(reading, references.entity[head])]
+    columns = [*_spans(view, start, end), _names(reading, _of_heads(reading, references, head))]
     source = said.nearest[view.propositions.token]
     speakers = pa.StructArray.from_arrays(columns, fields=list(SPEAKER))
     return speakers.take(pa.array(source, mask=source < 0))
+
+
+def _of_heads(reading: Reading, references: References, heads: Ints) -> Ints:
+    """Their entities. The parser may take the town of "the Lima, Ohio, plant" for its head."""
+    tokens, names = reading.view.tokens, reading.names
+    is_place = reading.entities.type[reading.entities.of_name] == PLACE
+    is_comma = tokens.lower.equals(",")
+    precedes_noun = is_comma & tokens.following(tokens.tag.isin({"NN", "JJ"}))
+    towns = np.flatnonzero(
+        tokens.preceding(tokens.lower.isin({"the", "a", "an", "its"}))[names.start[:-1]]
+        & (names.start[1:] == names.end[:-1] + 1)
+        & tokens.following(is_comma)[names.end[:-1] - 1]
+        & tokens.following(precedes_noun)[names.end[1:] - 1]
+        & is_place[1:]
+    )
+    addresses = ranges(names.start[towns], names.end[towns + 1])[1]
+    return np.where(np.isin(heads, addresses), -1, references.entity[heads])
 
 
 def _names(reading: Reading, entity: Ints) -> pa.Array:

@@ -51,11 +51,13 @@ _CLOCK = re.compile(
 # Words that make a time a limit or a habit, or give it to something else.
 _NOT_WHEN = re.compile(
     r"(?<!\S)(?:since|until|till|til|by|from|before|after|through|between|for|than|over|within|"
-    r"ahead|prior|following|every|each|fiscal|to|eve|when|while|as|against|versus|vs)(?!\S)"
+    r"ahead|prior|following|every|each|fiscal|to|or|eve|when|while|as|against|versus|vs)(?!\S)"
 )
+_NO_DAY = re.compile(rf"(?:(?:last|this) )?(?:year|month|{'|'.join(MONTHS)})? ?(?:\d{{4}})?")
 _GUESS = re.compile(r"(?:about|around|nearly|almost|some|roughly|approximately|least|half) \Z")
 _GOES_ON = re.compile(
-    rf" (?:'s .|(?:-|/|and|or|to|through) (?:\d|(?:\w+day|tomorrow|{'|'.join(MONTHS)})\b))"
+    rf" (?:'s .|(?:-|/|and|or|to|through) "
+    rf"(?:\d|(?:\w+day|tomorrow|early|this|next|{'|'.join(MONTHS)})\b))"
 )
 
 
@@ -84,7 +86,14 @@ def find_expression(words: str) -> dict[str, str] | None:
         if found := expression.search(words):
             before = words[: found.start()]
             is_vague = "count" in found.groupdict() and _GUESS.search(before)
-            if is_vague or _NOT_WHEN.search(before) or _GOES_ON.match(words, found.end()):
+            # Only a day takes "on": "down 5% on last year" compares.
+            compares = before.split()[-1:] == ["on"] and _NO_DAY.fullmatch(found[0])
+            if (
+                is_vague
+                or compares
+                or _NOT_WHEN.search(before)
+                or _GOES_ON.match(words, found.end())
+            ):
                 return None
             return {name: part for name, part in found.groupdict().items() if part is not None}
     return None

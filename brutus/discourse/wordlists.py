@@ -27,6 +27,11 @@ _WORDS = _sets(_LISTS)
 MALE_TITLES, FEMALE_TITLES = _WORDS["male_titles"], _WORDS["female_titles"]
 MALE_NOUNS, FEMALE_NOUNS = _WORDS["male_nouns"], _WORDS["female_nouns"]
 MALE_NAMES, FEMALE_NAMES = _WORDS["male_names"], _WORDS["female_names"]
+NICKNAMES = {
+    nickname: full
+    for full, *nicknames in (entry.split("=") for entry in _WORDS["nicknames"])
+    for nickname in nicknames
+}
 GIVEN_NAMES = MALE_NAMES | FEMALE_NAMES
 HONORIFICS, DOUBTFUL_TITLES = _WORDS["honorifics"], _WORDS["doubtful_titles"]
 TITLE_MODIFIERS = _WORDS["title_modifiers"]
@@ -35,6 +40,7 @@ PERSON_NOUNS = OFFICERS | _WORDS["people"] | MALE_NOUNS | FEMALE_NOUNS
 TITLES = PERSON_NOUNS - {"old", "marine", "native"} | HONORIFICS | MALE_TITLES | FEMALE_TITLES
 
 COMPANY_NOUNS, INSTITUTION_NOUNS = _WORDS["companies"], _WORDS["institutions"]
+SUBSIDIARY_NOUNS = _WORDS["subsidiaries"]
 GROUP_NOUNS, MEDIA_NOUNS, AUTHORITY_NOUNS = _WORDS["groups"], _WORDS["media"], _WORDS["authorities"]
 ORGANIZATION_NOUNS = COMPANY_NOUNS | INSTITUTION_NOUNS | GROUP_NOUNS | MEDIA_NOUNS | AUTHORITY_NOUNS
 COUNTRY_NOUNS, CITY_NOUNS, REGION_NOUNS = _WORDS["countries"], _WORDS["cities"], _WORDS["regions"]

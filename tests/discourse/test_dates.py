@@ -54,6 +54,8 @@ def test_a_past_time(words, expected):
         *("every Monday", "on a Saturday", "last week", "in the 1960s", "in the last year"),
         *("in 2002 and 2003", "Monday and Tuesday", "about two years ago", "in fiscal 1988"),
         *("at 1408 UTC", "during Monday 's storm", "on February 30", "that day"),
+        *("on last year", "on January 1986", "late next year or early in 2026"),
+        "late last year and early this year",
     ],
 )
 def test_a_limit_a_habit_or_a_guess_fixes_no_date(words):
@@ -98,3 +100,8 @@ def test_events_are_dated_against_their_article():
 @pytest.mark.parametrize("written", ["03/06/2024", None])
 def test_an_article_with_no_certain_date_fixes_only_what_is_written_out(written):
     assert dates(STORY, written) == {"close": None, "reopen": None, "build": "1963"}
+
+
+def test_the_time_of_an_earlier_figure_dates_nothing():
+    text = "Profit rose to 55 million from 48 million in 1985. Sales fell from 9 to 8 in 1986."
+    assert dates(text, None) == {"rise": None, "fall": "1986"}

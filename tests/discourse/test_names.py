@@ -34,6 +34,12 @@ def mentions(labeler, text, kind):
         ("Iraqi police and the Prime Minister blamed a NATO-led force.", "NATO"),
         ("Shares of Bolt, Inc. (NYSE: BLT) rose.", "Bolt, Inc.|NYSE"),
         ("It sells tractors in the U.S.", "U.S."),
+        ("Troubled Zorex Inc. shut a mill. Then Zorex failed.", "Zorex Inc.|Zorex Inc."),
+        ("Zorn and Platt Inc grew. Zorn and Platt hired.", "Zorn and Platt Inc|Zorn and Platt Inc"),
+        ("Zorn grew. It sued Zorn and Platt Inc.", "Zorn|Zorn|Platt Inc"),
+        ("They sued Public Water Co of Ohio.", "Public Water Co of Ohio"),
+        ("They sued Zorex Co of Ohio.", "Zorex Co|Ohio"),
+        ("They thanked Christian Lundqvist.", "Christian Lundqvist"),
     ],
 )
 def test_a_name_has_no_title_article_or_ticker(labeler, text, names):
@@ -50,6 +56,17 @@ def test_a_name_has_no_title_article_or_ticker(labeler, text, names):
         ("The Grain Export Board met. The GEB set a quota.", "GEB", "Grain Export Board"),
         ("The U.S. objected. The United States then left.", "U.S.", "United States"),
         ("Temple Holdings Ltd made a bid. Later Temple withdrew.", "Temple", "Temple Holdings Ltd"),
+        (
+            "International Zorex Industries Inc grew. Zorex hired.",
+            "Zorex",
+            "International Zorex Industries Inc",
+        ),
+        (
+            "Zorex Mines Ltd grew. Zorex hired. It is owned by Zorex Group.",
+            "Zorex",
+            "Zorex Mines Ltd",
+        ),
+        ("Robert L. Lund quit. We thanked Bob Lund.", "Bob Lund", "Robert L. Lund"),
         ("China Steel Corp grew. China imported ore.", "China", "China"),
         ("Tom Baker met Susan Baker. Mrs. Baker left.", "Baker", "Susan Baker"),
         ("Susan Baker met Tom Baker. Mr. Baker left.", "Baker", "Tom Baker"),
@@ -82,6 +99,9 @@ def test_names_have_types(labeler):
         ),
         ('"We sold the mill," Acme Corp said.', {"We": "Acme Corp"}),
         ('"We sold the mill," said Ana Ortiz, chairman of Acme Corp.', {"We": "Acme Corp"}),
+        ('"We need rain," said Ana Ortiz, chairman of Acme Corp.', {}),
+        ('"We lack data," said Ana Ortiz of Acme Corp.', {}),
+        ("A spokesman said Tom Lund had resigned. He said the mill was shut.", {}),
         ('"We expect a fall," said Ana Ortiz, an analyst at Acme Corp.', {}),
         (
             "Ana Ortiz met Tom Lund.\n\nLUND: Why?\n\nORTIZ: I left.\n\nLUND: Oh.",
@@ -105,6 +125,12 @@ def test_pronouns(labeler, text, tied):
         ("The governor of Ohio, Tom Lund, objected.", {"The governor": "Tom Lund"}),
         ("Acme Corp is a firm that sells ore.", {"a firm": "Acme Corp"}),
         ("Acme Corp grew. Another firm failed, and a bank closed.", {}),
+        (
+            "Charges were filed against Acme Inc. The company denied them.",
+            {"The company": "Acme Inc"},
+        ),
+        ("Acme Corp grew. The Bolt Inc team and the division lost money.", {}),
+        ("Kenya banned meat from the neighbouring country.", {}),
         ("Kenya held a vote. The army stayed away.", {}),
     ],
 )
@@ -122,6 +148,8 @@ def test_descriptions(labeler, text, tied):
             ["Securities and Exchange Commission"],
         ),
         ("The city of Lyon objected.", ["Lyon"]),
+        ("Acme Corp's Bolt Ltd unit objected.", ["Bolt Ltd"]),
+        ("The El Paso, Texas, maker of boots objected.", []),
         ("An Acme Corp spokesman objected.", []),
     ],
 )

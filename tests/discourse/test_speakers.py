@@ -34,6 +34,9 @@ def speakers(text):
         ('"We believe it failed," Ortiz said.', {"believe": "Ortiz", "failed": "Ortiz"}),
         ("Prices continued to rise, and banks agreed to lend.", {}),
         ("Police did not say whether he escaped.", {}),
+        ("Bank urged to cut rates", {}),
+        ("The bank cut rates, a newspaper reported today.", {"cut": "a newspaper"}),
+        ('"This mill shows that we won," Ortiz said.', {"shows": "Ortiz", "won": "Ortiz"}),
         ("The work went according to plan.", {}),
         (
             'The owner said: "Sales fell. We closed the mill." The town suffered.',

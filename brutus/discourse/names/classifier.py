@@ -68,6 +68,8 @@ def type_names(view: View, names: Names) -> Typing:
     is_officer &= ~view.tokens.relation.isin({"obj", "obl", "nmod", "iobj"})
     is_introduced = view.tokens.preceding(is_officer)[names.start]
     context[:, PERSON] += np.where(names.titled, _CERTAIN / 2, is_introduced * _CERTAIN / 4)
+    has_ticker = view.tokens.following(view.tokens.form.equals("<"))[names.end - 1]
+    context[has_ticker & ~names.titled & ~names.in_headline, ORGANIZATION] += _CERTAIN / 2
     pooled = np.zeros((len(first), len(TYPES)), np.float32)
     np.add.at(pooled, use, context)
     pooled /= np.sqrt(np.bincount(use))[:, None]
@@ -170,6 +172,8 @@ def _spelling_scores(key: Key, in_capitals: bool) -> bytes:
         scores[listed] += _CERTAIN
     elif len(key) > 1 and key[0] in ("hurricane", "typhoon", "cyclone", "operation"):
         scores[OTHER] += _CERTAIN
+    elif key[-1] == "system" and key[-2:-1] and key[-2] in lists.COMPANY_WORDS:
+        scores[ORGANIZATION] += _CERTAIN
     elif len(key) > 1 and key[-1] in _BODIES and (key[2:] or key[0] not in lists.GIVEN_NAMES):
         scores[ORGANIZATION] += _CERTAIN / 3
     return scores.tobytes()

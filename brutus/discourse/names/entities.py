@@ -164,7 +164,7 @@ class _Gatherer:
             for entity, how in by_short_form.get(form.key, ())
             if self._may_name(form, first, entity, how)
         ]
-        if any(how == SAME and entity.type != PERSON for entity, how in offers):
+        if any(how == SAME and e.type != PERSON and e.first <= first for e, how in offers):
             offers = [offer for offer in offers if offer[1] <= SURNAME]
         form.entities = list(dict.fromkeys(entity for entity, _ in offers))
         is_listed = form.key in GAZETTEER and all(e.type == PERSON for e in form.entities)

@@ -3,9 +3,11 @@
 `find_names` is all that the rest of the step knows of this, so a tagger can take its place.
 """
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,34 +26,18 @@ from brutus.discourse.names.spelling import (
 from brutus.discourse.view import View
 from brutus.discourse.wordlists import GAZETTEER, Key
 from brutus.text.lexicon import is_common_word
+from brutus.text.wordlists import word_set
 
-_DAYS = frozenset(
-    {"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}
-    | {"january", "february", "july", "september", "october", "november", "december"}
-    | {
-        "jan.",
-        "feb.",
-        "aug.",
-        "sept.",
-        "oct.",
-        "nov.",
-        "dec.",
-        "feb",
-        "aug",
-        "sept",
-        "oct",
-        "nov",
-        "dec",
-        "utc",
-        "gmt",
-        "est",
-        "edt",
-    }
+_DAYS = word_set(
+    """monday tuesday wednesday thursday friday saturday sunday january february july september
+    october november december jan. feb. aug. sept. oct. nov. dec. feb aug sept oct nov dec
+    utc gmt est edt"""
 )
 _MONTHS_OR_NAMES = frozenset({"march", "april", "may", "june", "august"})
 _OPEN_TAGS = frozenset({"NN", "NNS", "JJ", "JJS", "VBN", "VBG", "VB", "VBP", "CD", "FW"})
 _BEFORE_A_CLAUSE = frozenset({'"', "'", ":", "--", "-", "(", "[", "...", "."})
 _NOT_A_SYLLABLE = frozenset({"VBN", "VBD", "VBG", "JJ", "IN", "RP"})
+_TAILS = word_set("elect designate moon un il in sun won young min ping ho song")  # after a hyphen
 _CONNECTIVES = frozenset({"of", "for", "on", "and", "'s", "'", ","})
 _PREFIXES = frozenset({"anti", "pro", "mid", "non", "post", "pre", "ex"})
 _LISTED_WORDS = frozenset(key[0] for key in GAZETTEER if len(key) == 1)
@@ -92,6 +78,7 @@ def find_names(view: View) -> Names:
 
     words, spaced = tokens.form.tolist(), tokens.follows_space.tolist()
     spans = _spans(words, tokens.starts_sentence.tolist(), zip(firsts, lasts, strict=True))
+    spans = _with_pairs_joined(spans, words, tokens.document)
     spans = _without_descriptions(spans, tokens.document)
     start, end = np.array([span[:2] for span in spans], np.int32).reshape(-1, 2).T
     return Names(
@@ -129,6 +116,40 @@ def _spans(words: list[str], opens: list[bool], runs: Iterable[tuple[int, int]])
             if words[end : end + 1] == ["'s"] and not opens[end] and (*key, "'s") in GAZETTEER:
                 key, end = (*key, "'s"), end + 1
             found.append(_Span(start, end, key, titled))
+    return found
+
+
+def _with_pairs_joined(spans: list[_Span], words: list[str], document: Ints) -> list[_Span]:
+    """ "Lund and Roe" is one name in a document with "Lund and Roe Inc" and no other "Lund"."""
+    documents = document[[span.start for span in spans]].tolist()
+    firsts = [
+        at
+        for at, (left, right) in enumerate(pairwise(spans))
+        if right.start == left.end + 1
+        and words[left.end].lower() in ("and", "/", "of")
+        and len(left.key) == 1
+        and documents[at] == documents[at + 1]
+        and not (left.titled or left.key in GAZETTEER)
+    ]
+    if not firsts:
+        return spans
+    uses = Counter((number, span.key[0]) for number, span in zip(documents, spans, strict=True))
+    uses.update((n, span.key[-1]) for n, span in zip(documents, spans, strict=True) if span.key[1:])
+    pairs: dict[tuple[int, str, str], list[int]] = {}
+    for at in firsts:
+        pairs.setdefault((documents[at], spans[at].key[0], spans[at + 1].key[0]), []).append(at)
+    joined = set()
+    for (number, left, right), places in pairs.items():
+        is_firm = any(spans[at + 1].key[-1] in lists.LEGAL_FORMS for at in places)
+        is_firm &= len(places) > 1 or words[spans[places[0]].end] != "of"  # not "Lund of Acme Inc"
+        if left == right or (is_firm and uses[number, left] == len(places)):
+            joined.update(places)
+    found: list[_Span] = []
+    for at, span in enumerate(spans):
+        if at - 1 in joined:
+            start, gap, key, _ = found.pop()
+            span = _Span(start, span.end, (*key, words[gap].lower(), *span.key), titled=False)
+        found.append(span)
     return found
 
 
@@ -182,6 +203,10 @@ def _case(word: str) -> int:
     return _CAPITAL if word != word.lower() else 0
 
 
+def _is_participle(word: str) -> bool:
+    return word.endswith(("ed", "ing"))
+
+
 def _in_headline(view: View, case: np.ndarray) -> Flags:
     """Whether a token's sentence is in capitals or in title case."""
     sentence, count = view.tokens.sentence, len(view.sentences.document)
@@ -218,6 +243,15 @@ def _name_words(view: View, case: np.ndarray, in_headline: Flags, is_common: Fla
     is_led = following(is_sure & is_proper)
     first = (is_seen & (is_proper | is_led | ~is_common)) | (~is_common & is_led)
     first |= is_plainly_listed
+    # "Troubled Acme Inc", in a document that goes on to speak of "Acme".
+    stands_alone = is_sure & ~preceding(is_capital)
+    epithets = np.flatnonzero(
+        first & is_first & is_common & is_led & lower.map(_is_participle, np.bool_)
+    )
+    is_shed = np.isin(word[epithets + 1], word[stands_alone]) & ~np.isin(
+        word[epithets], word[is_sure]
+    )
+    first[epithets[is_shed]] = False
     headline = (is_seen & (is_proper | ~is_common)) | (is_proper & ~is_common)
     headline |= is_seen & preceding(may_be & headline)
     return is_sure | (may_be & np.where(in_headline, headline, first))
@@ -233,8 +267,7 @@ def _with_links(view: View, is_word: Flags, is_common: Flags) -> Flags:
     is_word = is_word | (is_particle & following(is_hyphen & following(is_word)))
     is_number = tokens.tag.equals("CD")
     is_word |= is_number & following(glued & is_word)  # 3M
-    is_tail = is_number | ~(is_common | tokens.tag.isin(_NOT_A_SYLLABLE))
-    is_tail |= lower.isin({"elect", "designate", "moon", "un", "il", "in", "sun", "won", "young"})
+    is_tail = is_number | ~(is_common | tokens.tag.isin(_NOT_A_SYLLABLE)) | lower.isin(_TAILS)
     is_word |= is_tail & preceding(is_hyphen & preceding(is_word))
     is_link = is_hyphen | lower.equals("&") | (is_particle & ~lower.isin({"do", "ten"}))
     is_link |= lower.equals("do") & ~tokens.tag.isin({"VB", "VBP"})

@@ -45,6 +45,7 @@ _LABELS = {
 }
 _MIDDLES = frozenset({"news", "tribal", "militant", "rebel", "political", "television", "daily"})
 _INSIDE_A_TITLE = _MODIFYING | {"nmod", "case", "det", "conj", "cc", "appos", "nmod:poss"}
+_SETTING_OFF = frozenset({",", "(", ":", "-", "--"})
 _FARTHEST_TITLE = 14  # tokens between a title's head and the name
 
 
@@ -105,6 +106,7 @@ class _Appositives:
         self._noun_type, self._head = noun_type.data, tokens.head.data
         self._word, self._relation = [*tokens.lower.tolist(), "", ""], tokens.relation.tolist()
         self._starts_sentence = tokens.starts_sentence.data
+        self._start = tokens.extent[0].data
         self._appositive = view.dependent({"appos"}).data
         appositives = np.flatnonzero(tokens.relation.equals("appos"))
         after = np.full(len(noun_type), -1, np.int32)  # whatever the parser attached it to
@@ -118,6 +120,7 @@ class _Appositives:
         is_predicate = (view.dependent({"cop"}) >= 0) & (view.dependent({"advmod", "aux"}) < 0)
         self._is_relativised = (is_predicate & (view.dependent({"acl:relcl"}) >= 0)).data
         self._determiner = view.dependent({"det"}).data
+        self._is_possessed = (view.dependent({"nmod:poss"}) >= 0).data
 
     def of(
         self, start: int, end: int, head: int, kind: int, listed: str | None
@@ -132,10 +135,7 @@ class _Appositives:
                 found += [(noun, True)] if noun >= 0 else []
                 # "her son, the producer Bo Lund"
                 top = noun if noun == governor >= 0 else head
-                if (
-                    self._relation[top] == "appos"
-                    and self._noun_type[self._head[top]] == kind < OTHER
-                ):
+                if self._is_set_off(top) and self._noun_type[self._head[top]] == kind < OTHER:
                     found.append((self._head[top], False))
             elif before == "of" and not self._starts_sentence[start - 1]:
                 noun = start - 2
@@ -163,11 +163,18 @@ class _Appositives:
             found.append((governor, False))  # "Acme is a firm that sells"
         if relation == "compound" and end <= governor <= end + 1 and listed != "countries":
             is_label = self._word[governor] in _LABELS.get(kind, ())
+            if kind == ORGANIZATION and self._word[governor] in lists.SUBSIDIARY_NOUNS:
+                is_label = self._is_possessed[governor]  # "its Acme unit", but not "the Acme unit"
             is_other = self._word[self._determiner[governor]] in ("a", "an", "another")
             is_other |= self._word[governor + 1] == "of"
             if is_label and not is_other and (governor == end or self._word[end] in _MIDDLES):
                 found.append((governor, True))
         return found
+
+    def _is_set_off(self, token: int) -> bool:
+        """Whether it is an appositive with a comma or the like before it."""
+        before = self._word[max(self._start[token] - 1, 0) : self._start[token] + 1]
+        return self._relation[token] == "appos" and not _SETTING_OFF.isdisjoint(before)
 
     def _is_state(self, noun: int) -> bool:
         return self._word[noun] in lists.COUNTRY_NOUNS or self._word[noun] in ("state", "island")

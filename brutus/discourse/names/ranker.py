@@ -73,7 +73,7 @@ class Ranker:
         self, view: View, names: Names, entities: Entities, mentions: Mentions, said: Attribution
     ) -> None:
         tokens = self._tokens = view.tokens
-        traits = self._traits = traits_of(view, names, entities, mentions, said)
+        traits = self.traits = traits_of(view, names, entities, mentions, said)
         self._mentions, self._quotation = mentions, said.quotation
         self._subject = view.dependent({"nsubj", "nsubj:pass"})
         self._is_reflexive = tokens.lower.isin(REFLEXIVES)
@@ -82,7 +82,13 @@ class Ranker:
         self._is_mute = is_thing & ~traits.is_speaker & ~tokens.lower.isin(lists.REPORTING["texts"])
 
         is_proper = tokens.tag.equals("NNP") & ~tokens.lower.equals("company")
-        self._is_shortened = is_proper & (category == NOUN + ORGANIZATION)
+        is_body = category == NOUN + ORGANIZATION
+        # "The Journal" and "the unit" mean only what the text has called by that word.
+        self._needs_same_noun = is_body & (is_proper | tokens.lower.isin(lists.SUBSIDIARY_NOUNS))
+        # "The Acme team" is not Acme, nor anything else that has a name.
+        follows_a_body = tokens.preceding(
+            np.append(entities.type, -1)[mentions.entity] == ORGANIZATION
+        )
 
         class_of = np.full(_VALUES, -1, np.int32)
         class_of[list(_CLASSES)] = range(len(_CLASSES))
@@ -90,8 +96,10 @@ class Ranker:
         is_predicate = (view.dependent({"cop"}) >= 0) | tokens.relation.isin({"appos", "xcomp"})
         is_referring = np.isin(traits.determiner, DEFINITE) & (traits.modifier != CONTRASTED)
         is_referring &= ~(tokens.following(tokens.lower.equals("of")) & (category == NOUN + PLACE))
+        is_referring &= ~(is_body & follows_a_body)
         self._class[(category < AGENTS) & (is_predicate | ~is_referring)] = -1
         self.anaphors = np.flatnonzero(self._class >= 0).astype(np.int32)
+        self._last_speaker = _unnamed_last_speakers(view, mentions, said)
         self._pools = []
         for categories in _CLASSES.values():
             is_candidate = np.zeros(_VALUES, np.bool_)
@@ -112,7 +120,7 @@ class Ranker:
         )
 
     def _candidates(self, anaphor: Ints) -> Ints:
-        tokens, traits, category = self._tokens, self._traits, self._category
+        tokens, traits, category = self._tokens, self.traits, self._category
         candidate = np.full((len(anaphor), len(_STEPS)), -1, np.int32)
         for number, pool in enumerate(self._pools):
             rows = np.flatnonzero(self._class[anaphor] == number)
@@ -126,21 +134,22 @@ class Ranker:
         is_later = tokens.sentence[candidate] > tokens.sentence[own]
         is_barred |= (candidate > own) & (category[candidate] >= np.where(is_later, NOUN, HE))
         is_barred |= traits.is_speaker[own] & self._is_mute[candidate]
-        # "The Journal" is short for a name that has that word.
         word = tokens.lower.codes
         is_unlike = (word[candidate] != word[own]) & ~traits.describes(
             self._mentions.entity[candidate], word[own]
         )
-        is_barred |= self._is_shortened[own] & is_unlike
+        is_barred |= self._needs_same_noun[own] & is_unlike
         is_firm, is_public = (
             traits.group[own] == GROUPS["firm"],
             traits.group[candidate] == GROUPS["agency"],
         )
         is_barred |= is_firm & is_public & is_unlike
+        last = self._last_speaker[own]
+        is_barred |= (last >= 0) & (candidate != last)
         return np.where(is_barred, -1, candidate)
 
     def _own_columns(self, anaphor: Ints) -> dict[str, np.ndarray]:
-        traits = self._traits
+        traits = self.traits
         return {
             "own_role": np.maximum(traits.role[anaphor], 1),
             "own_verb": traits.verb[anaphor],
@@ -155,7 +164,7 @@ class Ranker:
     def _pair_columns(
         self, anaphors: Ints, candidates: Ints, row: np.ndarray, step: np.ndarray
     ) -> dict[str, np.ndarray]:
-        tokens, traits, mentions = self._tokens, self._traits, self._mentions
+        tokens, traits, mentions = self._tokens, self.traits, self._mentions
         anaphor, candidate = anaphors[row], candidates[row, step]
         entity, category = mentions.entity[candidate], self._category[candidate]
         distance = np.abs(tokens.sentence[anaphor] - tokens.sentence[candidate])
@@ -192,7 +201,7 @@ class Ranker:
 
     def _binding(self, anaphors: Ints, row: np.ndarray, candidate: Ints) -> np.ndarray:
         """How a candidate stands to its anaphor in the tree."""
-        head, governor = self._tokens.head, self._traits.governor
+        head, governor = self._tokens.head, self.traits.governor
         above, subjects = anaphors, np.full((2, len(anaphors)), -1)  # the two nearest above it
         for _ in range(6):
             above = np.where(head[above] < 0, above, head[above])
@@ -201,7 +210,7 @@ class Ranker:
             is_second = is_new & (subjects[0] >= 0) & (subjects[1] < 0)
             subjects[1] = np.where(is_second, subject, subjects[1])
             subjects[0] = np.where(is_new & (subjects[0] < 0), subject, subjects[0])
-        anaphor, top = anaphors[row], self._traits.top[candidate]
+        anaphor, top = anaphors[row], self.traits.top[candidate]
         start, end = self._tokens.extent
         conditions = [
             (start[anaphor] <= top) & (top < end[anaphor]),
@@ -211,6 +220,22 @@ class Ranker:
             (start[top] <= anaphor) & (anaphor < end[top]),
         ]
         return np.select(conditions, range(1, len(conditions) + 1))
+
+
+def _unnamed_last_speakers(view: View, mentions: Mentions, said: Attribution) -> Ints:
+    """For the "she" of "she said", the "spokeswoman" who spoke in the sentence before, or -1."""
+    tokens, category, gender = view.tokens, mentions.category, mentions.gender
+    sources = np.array(sorted(set(said.sources)), np.int32).reshape(-1, 3)
+    start, end, head = sources[(sources[:, 2] >= 0) & (said.nearest[sources[:, 2]] < 0)].T
+    people_before = np.concatenate([[0], (category == PERSON).cumsum()])
+    last, own = head[:-1], head[1:]
+    follows = (category[own] == HE) & (tokens.sentence[own] == tokens.sentence[last] + 1)
+    follows &= (category[last] == NOUN + PERSON) & (mentions.entity[last] < 0)
+    follows &= (people_before[end] == people_before[start])[:-1]  # a title that was not tied
+    follows &= (gender[last] == 0) | (gender[last] == gender[own])
+    found = np.full(len(category), -1, np.int32)
+    found[own[follows]] = last[follows]
+    return found
 
 
 def probabilities(choices: Choices, weights: Floats) -> Floats:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from brutus.core.arrays import Floats, Ints
+from brutus.core.arrays import Flags, Floats, Ints
 from brutus.discourse.names.classifier import ORGANIZATION, OTHER, PERSON, PLACE
 from brutus.discourse.names.entities import Entities, gather
 from brutus.discourse.names.finding import Names, find_names
@@ -19,6 +19,7 @@ from brutus.discourse.names.mentions import (
     find_mentions,
 )
 from brutus.discourse.names.ranker import Ranker, probabilities
+from brutus.discourse.names.traits import GROUPS
 from brutus.discourse.speakers import Attribution, attribute
 from brutus.discourse.view import View
 
@@ -31,6 +32,9 @@ _OUTSIDERS = frozenset(
     | {"researcher", "scientist", "author", "expert", "astronomer", "physicist", "scholar"}
 )
 _NEGLIGIBLE = 0.01
+# "The company" nearly always has a name, which the ranker's general news cannot teach it. So a
+# rival name counts for more against the best one, and having no name for less.
+_RIVAL_FIRM, _UNNAMED_FIRM = 2.0, 0.2
 _BLOCK = 2048  # anaphors ranked at a time, which bounds the memory for their features
 
 
@@ -72,13 +76,15 @@ def resolve(reading: Reading, weights: Floats) -> References:
 
 def _resolve_anaphors(reading: Reading, weights: Floats, entity: Ints, confidence: Floats) -> None:
     """From left to right. An entity's probability is summed over its candidates' chains."""
-    view, _, entities, mentions, _ = reading
+    view, names, entities, mentions, _ = reading
     ranker = Ranker(*reading)
     # Views give plain numbers, several times faster than indexing an array does.
     entity_of, confidence_of, gender_of = entity.data, confidence.data, mentions.gender.data
     agent_of, is_name = _agents(view).data, (mentions.entity >= 0).data
     gender, is_other = entities.gender.tolist(), (entities.type == OTHER).tolist()
-    is_conjunct = (view.dependent({"conj"}) >= 0) | view.tokens.relation.equals("conj")
+    is_conjunct, is_firm = ranker.traits.is_conjunct, ranker.traits.group == GROUPS["company"]
+    is_named_firm = np.zeros(len(gender), np.bool_)
+    is_named_firm[entities.of_name] = is_firm[names.head]
     for first in range(0, len(ranker.anaphors), _BLOCK):
         choices = ranker.choices(ranker.anaphors[first : first + _BLOCK])
         chances = probabilities(choices, weights)[:, :-1]
@@ -105,6 +111,12 @@ def _resolve_anaphors(reading: Reading, weights: Floats, entity: Ints, confidenc
                     totals[known] = totals.get(known, 0) + shares[at] * trust
             if totals:
                 best = max(totals, key=totals.__getitem__)
+                if is_firm[anaphor] and is_named_firm[best]:
+                    named = sum(totals.values())
+                    doubt = _RIVAL_FIRM * (named - totals[best]) + _UNNAMED_FIRM * (
+                        possible - named
+                    )
+                    possible = totals[best] + doubt
                 entity_of[anaphor], confidence[anaphor] = best, totals[best] / possible
                 if own_gender and confidence_of[anaphor] > _LEAST_FOR_PRONOUNS:
                     gender[best] = own_gender
@@ -125,7 +137,7 @@ def _agents(view: View) -> Ints:
 
 def _resolve_first_person(reading: Reading, entity: Ints, confidence: Floats) -> None:
     """In a quotation, "I" is its speaker, and "we" the body that the speaker is or speaks for."""
-    _, _, entities, mentions, said = reading
+    view, _, entities, mentions, said = reading
     if not said.sources:
         return
     heads = np.array([source.head for source in said.sources])
@@ -139,7 +151,7 @@ def _resolve_first_person(reading: Reading, entity: Ints, confidence: Floats) ->
     employer = _employers(reading, entity, speaker)
     for pronoun, fits, referent, trust in (
         (FIRST_SINGULAR, kind[own] == PERSON, own, _SPEAKING),
-        (FIRST_PLURAL, employer >= 0, employer, _SPEAKING_FOR),
+        (FIRST_PLURAL, (employer >= 0) & ~_is_generic(view)[quoted], employer, _SPEAKING_FOR),
         (FIRST_PLURAL, (kind[own] == ORGANIZATION) | (kind[own] == PLACE), own, _SPEAKING),
     ):
         chosen = (category == pronoun) & fits
@@ -147,8 +159,16 @@ def _resolve_first_person(reading: Reading, entity: Ints, confidence: Floats) ->
         confidence[quoted[chosen]] = trust * confidence[speaker[chosen]]
 
 
+def _is_generic(view: View) -> Flags:
+    """Where "we" is likely to mean everyone: "we need", "we must", "we are seeing", "if we"."""
+    tokens = view.tokens
+    is_open = tokens.lemma.isin({"need", "see"})
+    is_open[tokens.head[tokens.lower.isin({"if", "must", "should"}) & (tokens.head >= 0)]] = True
+    return is_open[tokens.head] & tokens.relation.equals("nsubj")
+
+
 def _employers(reading: Reading, entity: Ints, speaker: Ints) -> Ints:
-    """The organization of each speaker, from "an Acme spokesman" or "Ana Ortiz of Acme"."""
+    """The organization of each speaker, from "an Acme spokesman" or "Ana Ortiz, head of Acme"."""
     view, names, entities, mentions, _ = reading
     tokens = view.tokens
     is_organization = np.append(entities.type, -1)[entity] == ORGANIZATION
@@ -169,6 +189,9 @@ def _employers(reading: Reading, entity: Ints, speaker: Ints) -> Ints:
     of_entity = np.full(len(entities.name) + 1, -1, np.int32)
     known = np.flatnonzero((of_token >= 0) & (entity >= 0))[::-1]
     of_entity[entity[known]] = of_token[known]
+    has_post = np.zeros(len(of_entity), np.bool_)
+    has_post[entity[mentions.apposed >= 0]] = True
+    of_entity[~has_post] = -1
     of_entity[entity[is_outsider]] = -1
     is_staff = (mentions.category[speaker] == NOUN + PERSON) & ~is_outsider[speaker]
     unnamed = np.where(is_staff, of_token[speaker], -1)

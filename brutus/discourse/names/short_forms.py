@@ -26,6 +26,8 @@ _SPELLINGS = {
 
 @lru_cache(CACHED)
 def normal(key: Key) -> Key:
+    if key[1:] and key[0] in lists.NICKNAMES:
+        key = (lists.NICKNAMES[key[0]], *key[1:])
     return SAME_AS.get(key) or tuple([_SPELLINGS.get(word, word) for word in key if word != ","])
 
 
@@ -43,6 +45,9 @@ def _of_a_person(key: Key) -> Iterator[tuple[Key, int]]:
         key = key[:-1]
         yield key, SAME
     yield ("".join(word[:1] for word in key),), ACRONYM
+    yield from (
+        ((nickname,), FRONT) for nickname, full in lists.NICKNAMES.items() if full == key[0]
+    )
     for start in range(1, len(key)):
         if key[start] != "-" and (key[start - 1] != "-" or key[start - 2] in lists.PARTICLES):
             yield key[start:], SURNAME
@@ -78,6 +83,12 @@ def _of_a_thing(key: Key, kind: int) -> Iterator[tuple[Key, int]]:
         yield (*core[2:], core[0]), SAME
         if len(core) > 4:
             yield ("".join(word[:1] for word in core[2:] if word not in CONNECTIVES),), ACRONYM
+    if kind == ORGANIZATION and key[-1] in lists.COMPANY_WORDS:
+        brand = next(
+            (word for word in core if word not in lists.KEYWORDS and not is_common_word(word)), ""
+        )
+        if brand not in ("", core[0]) and brand not in CONNECTIVES and "of" not in core:
+            yield (brand,), BACK  # "Acme" for "International Acme Industries"
     if len(core) == 2 and not is_common_word(core[1]):  # the model may have mistaken a person
         yield core[1:], SURNAME
     head = next((at for at in range(1, len(core)) if core[at] in ("of", "for", "on")), len(core))

@@ -67,7 +67,7 @@ def split_run(run: Key) -> tuple[Part, ...]:
             )
             return (*_employer(run[:at]), *rest)
     is_national = run[0] in lists.NATIONALITIES and run[-1] not in lists.ORGANIZATION_WORDS
-    if is_national and _is_rare(run[1]) and run[1] not in CONNECTIVES:
+    if is_national and run[0] not in GIVEN_NAMES and _is_rare(run[1]) and run[1] not in CONNECTIVES:
         return tuple(Part(start + 1, end + 1, titled) for start, end, titled in split_run(run[1:]))
     return (Part(0, size),)
 
@@ -108,9 +108,16 @@ def joins(left: Key, between: Key, right: Key) -> bool:
         case ("'s",):
             if len(right) == 1 and right[0] in ("inc", "corp", "co", "ltd", "plc"):
                 return True
+            if left[-1].endswith("men") and len(right) == 1 and right[0] in lists.BEFORE_OF:
+                return True
             return left == ("people",) or (left[-1] in _OWNERS and not KEYWORDS.isdisjoint(right))
         case ("'",):
             return is_common_word(left[-1]) and len(right) < 3 and right[-1] in lists.BEFORE_OF
+        case ("of",) if left[-1] in ("co", "corp"):
+            # "Water Co. of Ohio" is a name, and "Acme Co. of Ohio" an address.
+            region = right[:-1] if right[-1] in lists.LEGAL_FORMS else right
+            is_region = region == ("america",) or GAZETTEER.get(region) == "regions"
+            return is_region and all(map(is_common_word, left[:-1]))
         case ("of",) | ("of", "the"):
             return left[-1] in lists.BEFORE_OF and (len(left) > 1 or left[0] != "state")
         case ("for",) | ("for", "the") | ("on",):

@@ -12,6 +12,7 @@ from brutus.discourse.names.mentions import Mentions
 from brutus.discourse.speakers import Attribution
 from brutus.discourse.view import View
 from brutus.discourse.wordlists import GAZETTEER, Key
+from brutus.text.wordlists import word_set
 
 SUBJECT, PASSIVE_SUBJECT = 1, 2
 _ROLES = {
@@ -23,7 +24,10 @@ _DETERMINERS = {"the": 1, "this": 2, "that": 2, "a": 3, "an": 3}
 _POSSESSED, _OTHER_DETERMINER = 4, 5
 DEFINITE = (_DETERMINERS["the"], _DETERMINERS["this"], _POSSESSED)
 CONTRASTED = 4  # a modifier
-_CONTRASTING = frozenset({"new", "other", "second", "third", "next", "only", "rival", "previous"})
+_CONTRASTING = word_set(
+    """new other second third next only rival previous neighboring neighbouring combined merged
+    surviving"""
+)
 _NOUN_GROUPS = (
     *(lists.OFFICERS, lists.COMPANY_NOUNS, lists.INSTITUTION_NOUNS, lists.GROUP_NOUNS),
     *(lists.MEDIA_NOUNS, lists.AUTHORITY_NOUNS, lists.COUNTRY_NOUNS, lists.CITY_NOUNS),
