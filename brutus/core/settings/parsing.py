@@ -131,4 +131,6 @@ class RecipeSettings(Settings, frozen=True):
     fitting: FitSettings = FitSettings(
         features=("ccg", "parg", "mapping", "cfg", "dependencies", "frames")
     )
-    ccg_parser: ParserSettings = ParserSettings(epochs=5)  # whose mistakes `ccg` learns from
+    ccg_parser: ParserSettings = ParserSettings(epochs=5)  # `ccg` is calibrated on its output
+    # The share of that output that `ccg` also learns. All of it cost 1.4 F1 on correct derivations.
+    ccg_parsed_share: Annotated[float, Meta(ge=0, le=1)] = 0.0

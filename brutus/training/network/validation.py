@@ -56,5 +56,6 @@ def _spans(gold: np.ndarray, logits: torch.Tensor) -> Iterator[set[tuple[int, in
             if tag > 0:
                 label, inside = divmod(tag - 1, 2)
                 goes_on = inside and spans and spans[-1][2] == word
-                spans.append((*(spans.pop()[:2] if goes_on else (label, word)), word + 1))
+                label, start = spans.pop()[:2] if goes_on else (label, word)
+                spans.append((label, start, word + 1))
         yield set(spans)

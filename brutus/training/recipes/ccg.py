@@ -24,11 +24,11 @@ CCG_SETTINGS = FitSettings(
     max_labeler_features=100_000,
     held_out=0,
 )
-_CALIBRATING = 5  # one in so many of the sentences that the parser has not seen
+_CALIBRATING = 8  # one in so many of the sentences that the parser has not seen
 
 
-def ccg_stage(corpora: OpenCorpora, parsing: Stage) -> Stage:
-    """The model learns converted derivations, and a parser's of sentences that were new to it.
+def ccg_stage(corpora: OpenCorpora, parsing: Stage, parsed_share: float) -> Stage:
+    """The model learns converted derivations, and a share of a parser's of unseen sentences.
 
     It mostly labels a parser's output, so its confidence is calibrated on that.
     """
@@ -38,12 +38,13 @@ def ccg_stage(corpora: OpenCorpora, parsing: Stage) -> Stage:
         seen, unseen = corpora.halves()
         unseen, calibrating = split_fold(unseen, 0, _CALIBRATING)
         wordless = corpora.sentences("wordless", auxiliaries=True)
-        records = _records([*seen, *unseen, *wordless, *_parsed(parser, unseen)])
+        parsed = _parsed(parser, unseen[: round(parsed_share * len(unseen))])
+        records = _records([*seen, *unseen, *wordless, *parsed])
         model = fit_model(records, CCG_SETTINGS, frames=corpora.frames())
         model = calibrate(model, read_examples(_records(_parsed(parser, calibrating))))
         save_model(model, folder / "model")
 
-    inputs = {"fitting": CCG_SETTINGS, **corpora.hashes(FRAMES)}
+    inputs = {"fitting": CCG_SETTINGS, "parsed_share": parsed_share, **corpora.hashes(FRAMES)}
     return Stage(corpora.work, "ccg", fit, inputs, [parsing, corpora.treebank("wordless")])
 
 

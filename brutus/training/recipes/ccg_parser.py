@@ -1,4 +1,4 @@
-"""The stage that trains a small parser, whose mistakes the `ccg` model learns from."""
+"""The stage that trains a small parser, on whose output the `ccg` model is calibrated."""
 
 from pathlib import Path
 

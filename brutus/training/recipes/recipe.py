@@ -57,7 +57,8 @@ class Recipe:
         save_with_parser(model, parser.folder() / "parser", output)
 
     def write_ccg(self, output: Path) -> None:
-        stage = ccg_stage(self._corpora, ccg_parser_stage(self._corpora, self._settings.ccg_parser))
+        parsing = ccg_parser_stage(self._corpora, self._settings.ccg_parser)
+        stage = ccg_stage(self._corpora, parsing, self._settings.ccg_parsed_share)
         save_model(_finished("ccg", credits.CCG_DATA, credits.CCG_NOTES, stage), output)
 
     def _exported(self, network: Stage) -> Stage:
