@@ -180,7 +180,10 @@ class ReportReader:
             return [(self._start[clause], self._end[clause])]
         if not is_speech or self._quotation[token] >= 0:
             return contents
-        left = min(token, source.start)
+        left, above = min(token, source.start), self._head[token]
+        is_quoted = above >= 0 and self._view.tokens.lemma[above] == "quote"
+        if is_quoted and 0 <= self.subject[above] < left:  # "..., the paper quoted her as saying"
+            left = self._start[self.subject[above]]
         first = max(self._first_token[self._sentence[token]], left - _LONGEST_CLAUSE)
         while left > first and self._view.tokens.form[left - 1].istitle():  # a title, left out
             left -= 1
@@ -200,8 +203,10 @@ class ReportReader:
         is_last = self.is_mark[min(max(token + 1, source.end), end - 1)]
         is_bare = self._finite_before[end] == self._finite_before[token + 1]
         is_bare &= lemma in ("say", "tell") or self._object[token] < 0
-        is_finite = self._finite_before[token + 1] > self._finite_before[token]
-        return lemma in _TAGS and (is_last or (is_bare and is_finite))
+        is_bare &= (
+            self._view.tokens.tag[token] in _FINITE or self._view.tokens.lower[token - 1] == "as"
+        )
+        return lemma in _TAGS and (is_last or is_bare)
 
     def _borrowed_subject(self, token: int) -> Source | None:
         """Its own subject, or for "saying" and "added" that of the verb above."""

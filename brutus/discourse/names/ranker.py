@@ -99,7 +99,7 @@ class Ranker:
         is_referring &= ~(is_body & follows_a_body)
         self._class[(category < AGENTS) & (is_predicate | ~is_referring)] = -1
         self.anaphors = np.flatnonzero(self._class >= 0).astype(np.int32)
-        self._last_speaker = _unnamed_last_speakers(view, mentions, said)
+        self._last_speaker = _last_speakers(view, mentions, said)
         self._pools = []
         for categories in _CLASSES.values():
             is_candidate = np.zeros(_VALUES, np.bool_)
@@ -222,16 +222,16 @@ class Ranker:
         return np.select(conditions, range(1, len(conditions) + 1))
 
 
-def _unnamed_last_speakers(view: View, mentions: Mentions, said: Attribution) -> Ints:
-    """For the "she" of "she said", the "spokeswoman" who spoke in the sentence before, or -1."""
+def _last_speakers(view: View, mentions: Mentions, said: Attribution) -> Ints:
+    """For the "she" of "she said", the one who spoke in the sentence before, or -1."""
     tokens, category, gender = view.tokens, mentions.category, mentions.gender
     sources = np.array(sorted(set(said.sources)), np.int32).reshape(-1, 3)
     start, end, head = sources[(sources[:, 2] >= 0) & (said.nearest[sources[:, 2]] < 0)].T
     people_before = np.concatenate([[0], (category == PERSON).cumsum()])
-    last, own = head[:-1], head[1:]
+    last, own = np.where(mentions.apposed[head] < 0, head, mentions.apposed[head])[:-1], head[1:]
     follows = (category[own] == HE) & (tokens.sentence[own] == tokens.sentence[last] + 1)
-    follows &= (category[last] == NOUN + PERSON) & (mentions.entity[last] < 0)
-    follows &= (people_before[end] == people_before[start])[:-1]  # a title that was not tied
+    holds_name = (people_before[end] > people_before[start])[:-1]  # its title was not tied to it
+    follows &= (category[last] == PERSON) | ((category[last] == NOUN + PERSON) & ~holds_name)
     follows &= (gender[last] == 0) | (gender[last] == gender[own])
     found = np.full(len(category), -1, np.int32)
     found[own[follows]] = last[follows]
