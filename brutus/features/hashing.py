@@ -24,7 +24,7 @@ def hash_features(
     """
     own, shared, seeds, members = _compile(tuple(templates), frozenset(of_row), frozenset(of_verb))
     rows = np.array([of_row[name] for name in own], np.uint64).reshape(len(own), len(verb))
-    verbs = np.array([of_verb[name] for name in shared] or [[]], np.uint64)[: len(shared)]
+    verbs = np.array([of_verb[name] for name in shared], np.uint64, ndmin=2)[: len(shared)]
     for first in range(0, max(len(verb), 1), _BLOCK):
         yield _conjoin(rows, verbs, verb[first : first + _BLOCK], first, seeds, members)
 

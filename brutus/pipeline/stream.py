@@ -109,7 +109,8 @@ def _label(
     limit, reach = (BATCH_WORDS // 4, DISCOURSE_WORDS) if long else (3 * BATCH_WORDS // 2, 2**31)
     texts = map(Text, batches(passages, lambda passage: len(passage.split.forms), limit))
     windows = (_window(text, model, keep_parses) for text in texts)
-    records, sentences = [], []
+    records: list[pa.RecordBatch] = []
+    sentences: list[Sentence] = []
     for some in batches(windows, lambda each: len(each.records["tokens"].values), reach):
         records.append(_joined([window.records for window in some]))
         sentences += (sentence for window in some for sentence in window.sentences)
