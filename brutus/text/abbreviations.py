@@ -19,7 +19,7 @@ _NO_VOWEL = re.compile(r"[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{2,5}")
 _TIMES = frozenset({"a.m", "p.m", "A.M", "P.M"})
 _WEEKDAYS = frozenset({"Mon", "Wed", "Sat", "Sun"})  # before a date
 _PLACES = frozenset({"U.S", "U.K", "U.N", "E.U", "U.S.A", "U.A.E", "U.S.S.R"})
-_SHORTEST_CLAUSE = 5  # words before an abbreviation that ends it
+_SHORTEST_CLAUSE = 6  # words, with the abbreviation that ends it
 
 
 def is_abbreviation(forms: Sequence[str], stop: int) -> bool:
@@ -57,7 +57,11 @@ def begins_sentence(before: Sequence[str], ahead: Sequence[str]) -> bool:
         return False  # as in "Q. Why?"
     if following in wordlists.STARTERS:
         return not (following == "A" and ahead[1:2] == ["."])
-    if len(word) == 1 or len(before) <= _SHORTEST_CLAUSE or len(ahead) < 3:
+    if len(word) == 1 or len(ahead) < 3:
+        return False
+    # A short clause may be an opening phrase, unless no name can explain the next capital.
+    is_plain = word in _TIMES and lexicon.is_common_word(following) and ahead[1].islower()
+    if len(before) < (_SHORTEST_CLAUSE - 1 if is_plain else _SHORTEST_CLAUSE):
         return False
     if following in ("Mr", "Mrs", "Ms"):
         return True

@@ -49,7 +49,8 @@ _INVISIBLE = re.compile(
     r"(?<![\u2600-\U0010ffff]\u200d)(?!(?<=\xad)[ \t]*+[\r\n])"
 )
 _LOST_APOSTROPHE = re.compile(
-    r"[?\ufffd](?:(?<=n.)(?=t\b(?!=))|(?<=[A-Za-z].)(?=(?:s|ll|re|ve)[ ,.]))"
+    r"[?\ufffdâ](?:(?<=n.)[?\ufffd]{0,2}(?=t\b(?!=))"
+    r"|(?<=[A-Za-z].)[?\ufffd]{0,2}(?=(?:s|ll|re|ve)[ ,.])(?<!â)|(?<=[a-z]{2}â)(?=s ))"
 )
 
 
@@ -64,6 +65,6 @@ def invisible_characters(text: str) -> Iterator[Edit]:
 
 
 def lost_apostrophes(text: str) -> Iterator[Edit]:
-    """An encoding with no curly apostrophe leaves "didn?t", which would lose its negation."""
-    if "?" in text or "\ufffd" in text:
+    """An encoding with no curly apostrophe leaves "didn?t", "didn???t" or "didnât"."""
+    if "?" in text or "\ufffd" in text or "â" in text:
         yield from ((*found.span(), "'") for found in _LOST_APOSTROPHE.finditer(text))

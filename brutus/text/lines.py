@@ -14,6 +14,7 @@ from brutus.text.datelines import dateline_end
 
 _LINE_ENDS = "\n\r\v\f\x85\u2028\u2029"
 _LINE = re.compile(rf"(\S[^{_LINE_ENDS}]*+)(\s*+)")
+_HEADLINE_MARK = re.compile(r"(?:[A-Z]\.){2,}|Inc\.|Corp\.|\w+\?")  # a headline's last word
 _BULLETS = "•▪●◦‣"
 CLOSING_MARKS = "\"'’”»)]"
 _OPENING_MARKS = "\"'‘“«`(<["
@@ -106,7 +107,7 @@ class Layout:
             return self._has_room(line, following, _WELL_SHORT)  # else a headline of several lines
         if (last := line.text.rsplit(None, 1)[-1]) in wordlists.FUNCTION_WORDS:
             return number == 0 and last in ("in", "on") and self._has_room(line, following, _UNEVEN)
-        if line.is_punctuated:
+        if line.is_punctuated and not (number == 0 and _HEADLINE_MARK.fullmatch(last)):
             return self._has_room(line, following, _UNEVEN)
         if afresh and (dateline_end(self.text, line.start, self.end) or 0) > following.start:
             return False

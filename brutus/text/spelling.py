@@ -5,7 +5,7 @@ import unicodedata
 import regex
 
 _STRAIGHT = str.maketrans(
-    dict.fromkeys("‘’‚‛`´ʼ‹›", "'") | dict.fromkeys("“”„‟«»", '"') | dict.fromkeys("‐‑", "-")
+    dict.fromkeys("‘’‚‛`´ʼ′‹›", "'") | dict.fromkeys("“”„‟«»", '"') | dict.fromkeys("‐‑", "-")
 )
 _INVISIBLE = regex.compile(r"[\s\p{Cf}\p{Cc}]")
 _MARKS = {"''": '"', "—": "--", "―": "--", "---": "--", "–": "-", "−": "-"}

@@ -38,6 +38,8 @@ _KINDS = (
     r"\w[\w.+%-]{0,63}+@\w[\w-]*+(?:\.\w[\w-]*+)*+",
     rf"(?:\w[\w-]{{0,62}}+\.){{1,5}}(?:{_any_of(wordlists.ENDINGS)}|DOC|XLS|COM){_END}(?:/{_PATH})?",
     r"[@#]\p{L}\w*+",
+    # Reuters' tickers, such as <VICK.L>, (BRKa.N) and <.DJI>.
+    r"(?<=[<(])(?:[A-Z\d]{1,8}[a-z]{0,2})?\.[A-Z][A-Z\d]{0,5}(?=[>)])",
     # An abbreviation's last stop is a word here: only its sentence shows whose it is.
     rf"(?:Ph\.D|W\.Va){_END}|\p{{L}}(?:\.\p{{L}}{_END})++",
     r"(?<=\.\p{L}|etc|Inc|Corp|Co|Ltd|Jr)\.(?=[!?]|\.(?!\.))",

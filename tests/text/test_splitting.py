@@ -26,6 +26,7 @@ from tests.text.splits import sections, sentences, slices
         ("Jose\u0301 in São Tomé", "Jose\u0301 in São Tomé"),
         ("won👍🏽🇫🇷🇩🇪👩\u200d🚒", "won 👍🏽 🇫🇷 🇩🇪 👩\u200d🚒"),
         ("It was No. 2 in Salem, Ore., then", "It was No. 2 in Salem , Ore. , then"),
+        ("Acme <ACM.L> and Bolt (BOLa.DE) met", "Acme < ACM.L > and Bolt ( BOLa.DE ) met"),
         ("They left the U.S.", "They left the U.S ."),
     ],
 )
@@ -61,6 +62,7 @@ def test_words(text, words):
         "The firm was sued by the U.S. Treasury officials said.",
         "The blaze began just after 9 p.m.| Firefighters came soon after.",
         "The blaze began just after 9 p.m. Eastern time and spread until 2 a.m. Friday.",
+        "It shut at 5 p.m.| Police came soon after.",
         "At a little after 9 p.m. Ortiz left the hall.",
         "They thanked Cllr. Vale, Commr. Li, Magis. Roy and Sqn. Ldr. Khan.",
         "They thanked Mr. Chan.| Vale left.",
@@ -112,6 +114,8 @@ of its staff."""
         "CANNERY BUYER PLANS NO CHANGES\nIF ITS OFFER IS ACCEPTED",
         "DU PONT <DD> TO SELL PLANT IN U.S.",
         "Cannery sold",
+        "Orchard to sell its last cannery in U.S.",
+        "Will Orchard keep the staff at the cannery?",
         "Who will buy the cannery?",
         "Cannery Is Sold After Talks Drag Into Night",
         "Cannery sold to a rival " + "after long talks " * 8 + "end",
@@ -194,6 +198,11 @@ def test_a_long_text_is_read_through_windows(between):
     text = f"Mr. Diaz didn&#39;t go, he said.{between}" * 3000
     assert sentences(text) == ["Mr. Diaz did n't go , he said ."] * 3000
     assert max(len(split.forms) for split in split_document(text)) < 12_000
+
+
+@pytest.mark.parametrize("lost", ["′", "â", "???", "\ufffd" * 3])
+def test_a_damaged_apostrophe_keeps_its_negation(lost):
+    assert sentences(f"The crew{lost}s boat didn{lost}t go.") == ["The crew 's boat did n't go ."]
 
 
 def test_a_sentence_is_cut_at_the_limit():
