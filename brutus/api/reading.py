@@ -34,7 +34,7 @@ def read(
         "text_field": _names(text_field),
         "id_field": id_field,
         "date_field": date_field,
-        "keep": _names(keep),
+        "keep": [name for names in _names(keep) for name in names.split(",")],
     }
     settings = load_settings(ReadSettings, None, flags)
     return _documents(read_uri(fspath(uri), settings, trees, dependencies), on_reject)

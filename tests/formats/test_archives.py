@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import brutus
 from brutus.core.documents import Document, Reject
 from brutus.formats.documents.archives import nitf
 from brutus.formats.documents.archives.dates import iso_date
@@ -211,6 +212,12 @@ def test_damage_anywhere_gives_documents_or_lasting_rejects(content, data):
         assert all(isinstance(entry, Document) or entry.lasting for entry in read("a", damaged))
 
 
+def test_fields_to_keep_may_be_listed_with_commas_in_python(tmp_path):
+    (tmp_path / "a.xml").write_text(RCV1)
+    [document] = brutus.read(tmp_path / "a.xml", keep="source,byline")
+    assert document.meta == {"source": "The Courier", "byline": "Ana Ortiz"}
+
+
 def test_other_fields_can_be_labelled_or_name_the_article():
     [document] = read("a", as_text(NEXIS), text_field=("highlight", "dateline"), id_field="url")
     assert (document.text, document.id) == ("Boats stay in.", "http://example.com")
@@ -229,11 +236,83 @@ def test_factivas_html_marks_the_headline_among_longer_lines():
     assert outcomes("a", page.replace(f"<DIV><P><SPAN>{HEADLINE}", headline)) == [TEXT]
 
 
+@pytest.mark.parametrize(
+    ("section", "headline", "byline"),
+    [
+        (None, HEADLINE, "Ana Ortiz, Per Lindqvist and Li Wei in Oslo"),
+        (None, "Ferry Service Halted", "Ana Ortiz and Per Lindqvist"),
+        ("Business and Finance", "Ferry Service Halted Again", None),
+        ("Business and Finance", "Ferries halted", "By Ana Ortiz"),
+        ("Business", "By the sea, all is still", None),
+    ],
+)
+def test_factivas_headline_is_told_from_its_section_and_byline(section, headline, byline):
+    export = [*filter(None, [section, headline, byline]), *FACTIVA_DISPLAY[4:]]
+    [document] = read("a", as_text(export), keep=("section", "headline", "byline"))
+    assert list(document.meta.values()) == [section, headline, byline]
+
+
+def test_factivas_publisher_is_not_text():
+    header, publisher = FACTIVA_DISPLAY[:11], "Courier Newspapers Ltd."
+    export = [*header, publisher, *BODY, publisher, *FACTIVA_DISPLAY[-2:]]
+    assert outcomes("a", as_text(export)) == [TEXT]
+
+
+def test_a_paragraph_that_opens_like_a_factiva_code_is_text():
+    export = TABBED_FACTIVA.replace("\t", " ").replace("(c) 2021 The Courier.", "AN inquiry began.")
+    assert outcomes("a", export) == [f"{TEXT}\n\nAN inquiry began."]
+
+
+def test_a_headline_or_paragraph_that_opens_like_a_nexis_field_is_text():
+    text = ["Source: Ferry talks fail", "Guests: none came.", "Update: they met."]
+    export = [*NEXIS[1:4], text[0], "LENGTH: 9 words", *text[1:], *NEXIS[-3:]]
+    assert outcomes("a", as_text(export)) == ["\n\n".join(text)]
+
+
+def test_a_monthly_with_an_edition_has_its_date():
+    export = as_text(NEXIS).replace("March 4, 2021 Thursday\n", "March 2021")
+    assert read("a", export)[0].date == "2021-03"
+
+
+def test_an_rtf_export_with_a_byte_order_mark_keeps_its_first_article():
+    assert outcomes("a", "\ufeff" + as_rtf(OLD_NEXIS * 2)) == [TEXT, TEXT]
+
+
+def test_links_and_editors_notes_are_not_text():
+    assert outcomes("a", as_text(NEXIS_UNI).replace("\nBody\n", "\nBody\nLink to Image\n")) == [
+        TEXT
+    ]
+    assert outcomes("a", NITF.replace("<media>", "<note><p>Eds: new.</p></note><media>")) == [TEXT]
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "</p><p>(c) The Courier 04/03/2021. All Rights Reserved. Ask before you copy it.",
+        "</p><p>Courier Monitoring/ (c) Courier 2021.",
+        "</p><p>No part of this story may be reproduced without consent.",
+        " (c) Copyright 2021 Courier News Agency.",
+    ],
+)
+def test_copyright_notices_are_left_out(notice):
+    assert outcomes("a", RCV1.replace("</p>\n</text>", f"{notice}</p></text>")) == [TEXT]
+
+
+def test_the_code_lists_of_a_corpus_are_not_articles():
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        archive.writestr("codes/topic_codes.txt", "C42\tLABOUR")
+        archive.writestr("all-places-strings.lc.txt", "norway")
+        archive.writestr("1newsML.xml", RCV1)
+    assert outcomes("a.zip", stream.getvalue()) == [TEXT]
+
+
 def test_reuters_briefs_and_unprocessed_stories():
     brief = '<TEXT TYPE="BRIEF">&#2;\n******<TITLE>RATES RISE &lt;IBM>\n</TITLE>Blah blah blah.'
     stories = (brief, '<TEXT TYPE="UNPROC">&#2;Rates fell.\n Reuter\n&#3;')
     content = "".join(f"<REUTERS>{story}</TEXT></REUTERS>" for story in stories)
     assert outcomes("a.sgm", content) == ["RATES RISE <IBM>", "Rates fell."]
+    unprocessed = "<REUTERS><TEXT>&#2;\nRATES\nFALL\n    They fell.</TEXT></REUTERS>"
+    assert read("a.sgm", unprocessed, keep=("headline",))[0].meta == {"headline": "RATES FALL"}
     assert outcomes("a.sgm", b"<REUTERS><TEXT>Z\xfcrich</TEXT></REUTERS>") == ["Zürich"]
 
 

@@ -273,6 +273,28 @@ def test_json_as_pandas_writes_it(orient):
     assert [{"id": d.id, "text": d.text, "date": d.date} for d in read("a.json", content)] == ROWS
 
 
+@pytest.mark.parametrize(
+    ("written", "date"),
+    [
+        (1709251200000, "2024-03-01"),
+        (-152323200000, "1965-03-05"),
+        (199065600000, "1976-04-23"),
+        (202403011200, "202403011200"),
+        (20240301, "20240301"),
+    ],
+)
+def test_a_records_date_in_milliseconds_is_iso(written, date):
+    assert read("a.jsonl", json.dumps({"text": "Up.", "date": written}))[0].date == date
+
+
+@pytest.mark.parametrize(
+    "element", ["<DATE>910514\n</DATE>", "<PUBDATE> 910514</PUBDATE>", "<DATE1>14 May 1991</DATE1>"]
+)
+def test_trec_dates_that_are_not_in_the_id(element):
+    [document] = read("a", f"<DOC><DOCNO>FT911-3</DOCNO>{element}<TEXT>Up.</TEXT></DOC>")
+    assert document.date == "1991-05-14"
+
+
 def test_pandas_dates_in_milliseconds_and_a_table_larger_than_a_document():
     texts = {"0": "a" * MAX_DOCUMENT_BYTES, "1": "Up."}
     found = read("a.json", json.dumps({"text": texts, "date": {"0": 1709251200000, "1": None}}))
@@ -368,7 +390,9 @@ def test_trec_with_a_document_that_is_cut_short():
 def test_plain_text_by_file_by_line_and_in_another_encoding():
     assert outcomes("a.txt", "\ufeffOne\r\n\r\nTwo\r\n") == ["One\n\nTwo\n"]
     assert outcomes("a.txt", "One\r\n\r\nTwo\r\n", input_format="lines") == ["One", "", "Two"]
-    for encoding in ("cp1252", "utf-16"):
+    for encoding in ("utf-16-le", "utf-16-be"):
+        assert outcomes("a.txt", "\ufeffid\ttext\r\n1\tCafé".encode(encoding)) == ["Café"]
+    for encoding in ("cp1252", "utf-16-le"):
         assert outcomes("a.txt", "Café".encode(encoding), encoding=encoding) == ["Café"]
         assert "--encoding" in read("a.txt", "Café".encode(encoding))[0].cause
 

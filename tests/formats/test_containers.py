@@ -249,6 +249,13 @@ def test_a_crawl_gives_its_pages_however_they_were_sent():
     assert "no pages" in read("a.warc", crawl[0])[0].cause
 
 
+def test_a_crawled_page_with_no_content_type_is_known_by_its_markup():
+    page = "<HTML><body><article><p>Crews closed the harbour on Monday.</p></article></body></HTML>"
+    assert outcomes("a.warc", response(page) + response("a = 1")) == [
+        "Crews closed the harbour on Monday."
+    ]
+
+
 def test_wet_with_other_line_ends_or_a_damaged_record():
     content, text = (
         record("Ferry halted\nUp.\nDown.\nEnd.\n") * 2,

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from datetime import date, time
+from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from brutus.core.documents import Document, Entry, Reject, Section
@@ -23,6 +23,9 @@ UNDECODED = re.compile("[\udc80-\udcff]")  # how the decoder marks a byte that i
 
 _MISSING: Any = object()
 _MOST_FIELDS_LISTED = 40
+_MILLISECONDS = range(10**10, 10**13)  # a smaller number is a year, or a date like 20240301
+_DATE_AND_MINUTE = range(1900_01_01_0000, 2100_01_01_0000)
+_MILLISECONDS_IN_A_DAY = 86_400_000
 
 
 class SurrogateError(BadEntryError):
@@ -107,13 +110,14 @@ def about(
 ) -> dict[str, Any]:
     """A document's id, date and meta."""
 
-    def value(name: str | None, flag: str, defaults: Iterable[str]) -> str | None:
-        found = [require(row, name, flag)] if name else [_look_up(row, n, None) for n in defaults]
-        return next(filter(None, ((_as_string(each) or "").strip() for each in found)), None)
+    def values(name: str | None, flag: str, defaults: Iterable[str]) -> list[Any]:
+        return [require(row, name, flag)] if name else [_look_up(row, n, None) for n in defaults]
 
+    ids = values(settings.id_field, "--id-field", ["id"])
+    dates = values(settings.date_field, "--date-field", DATE_FIELDS)
     return {
-        "id": value(settings.id_field, "--id-field", ["id"]) or default_id(source, index),
-        "date": value(settings.date_field, "--date-field", DATE_FIELDS),
+        "id": _first_string(ids) or default_id(source, index),
+        "date": _first_string(map(_from_milliseconds, dates)),
         "meta": {name: _as_string(_look_up(row, name, None)) for name in settings.keep},
     }
 
@@ -246,6 +250,20 @@ def _check_tokens_against_text(tokens: Sequence[str], text: object) -> None:
                 "`tokens` does not spell `text`; pass --text-field text to label the text, or "
                 "remove that field to label the tokens"
             )
+
+
+def _first_string(values: Iterable[object]) -> str | None:
+    return next(filter(None, ((_as_string(value) or "").strip() for value in values)), None)
+
+
+def _from_milliseconds(value: object) -> object:
+    """pandas writes a date in JSON as the milliseconds since 1970."""
+    if type(value) is not int or abs(value) not in _MILLISECONDS:
+        return value
+    if value in _DATE_AND_MINUTE and value % _MILLISECONDS_IN_A_DAY:
+        return value
+    moment = datetime(1970, 1, 1) + timedelta(milliseconds=value)
+    return moment.isoformat().removesuffix("T00:00:00")
 
 
 def _as_string(value: object) -> str | None:

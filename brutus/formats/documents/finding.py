@@ -95,8 +95,11 @@ def _find_in_text(head: bytes, chunks: Iterator[bytes], file: File) -> Iterator[
         encoding = recognition.declared_encoding(head) or encoding
     opening = next(_decoded(iter([head]), source, encoding))
     if "\0" in opening[:8]:
-        is_wide = head.startswith((b"\xff\xfe", b"\xfe\xff")) or not any(head[1:16:2])
-        cause = "UTF-16; pass --encoding utf-16" if is_wide else "binary; move it out of the input"
+        cause = "binary; move it out of the input"
+        if not any(head[1:16:2]):
+            cause = "UTF-16 with no byte order mark; pass --encoding utf-16-le"
+        elif head.startswith(codecs.BOM_UTF32_LE):
+            cause = "UTF-32; pass --encoding utf-32"
         raise InputError(source, None, f"this file is {cause}")
     form = settings.input_format or recognition.recognise(source, opening, settings)
     texts = _decoded(chunks, source, encoding, keep_line_ends=form in ("csv", "tsv"))

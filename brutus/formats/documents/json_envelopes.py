@@ -1,7 +1,6 @@
 """JSON objects that hold many articles: a news API's answer, or a table as pandas writes it."""
 
 from collections.abc import Iterable, Iterator
-from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -25,7 +24,6 @@ _NAMING_FIELDS = ("id", "title", "headline")
 _DESCRIBING_FIELDS = ("title", "headline", "url", *DATE_FIELDS)  # an article has, a paragraph not
 _DEEPEST_LIST = 3
 _SAMPLE = 20  # of a list's items, and of an envelope's lists and fields
-_MILLISECONDS = range(10**10, 10**13)  # a smaller number is a year, or a date like 20240301
 
 
 class Rows(NamedTuple):
@@ -49,13 +47,7 @@ def articles_in(value: Row, settings: ReadSettings) -> Rows | None:
 
 def table_in(value: Row, settings: ReadSettings) -> Rows | None:
     """The rows of pandas' layouts `columns`, `index` and `split`, or of a list for each column."""
-    table = _by_column(value) if has_text(value, settings) else _by_row(value, settings)
-    dates = [fold(settings.date_field)] if settings.date_field else DATE_FIELDS
-
-    def dated(row: Row) -> Row:
-        return row | {name: _from_milliseconds(row[name]) for name in row if fold(name) in dates}
-
-    return table and Rows(table.size, map(dated, table.rows))
+    return _by_column(value) if has_text(value, settings) else _by_row(value, settings)
 
 
 def has_text(names: Iterable[str], settings: ReadSettings) -> bool:
@@ -114,11 +106,3 @@ def _by_row(value: Row, settings: ReadSettings) -> Rows | None:
     if all(isinstance(row, dict) and has_text(row, settings) for row in rows):
         return Rows(len(rows), rows)
     return None
-
-
-def _from_milliseconds(value: Any) -> Any:
-    """pandas writes a date as the milliseconds since 1970."""
-    if type(value) is not int or abs(value) not in _MILLISECONDS:
-        return value
-    moment = datetime(1970, 1, 1) + timedelta(milliseconds=value)
-    return moment.isoformat().removesuffix("T00:00:00")

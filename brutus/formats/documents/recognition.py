@@ -141,7 +141,9 @@ def refusal(head: bytes) -> str | None:
 
 
 def declared_encoding(head: bytes) -> str | None:
-    """The encoding that XML or HTML names for itself."""
+    """The encoding that a byte order mark, or XML or HTML, names."""
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
     found = _ENCODING.match(head)
     return found and codec_named((found[1] or found[2]).decode())
 

@@ -21,6 +21,7 @@ from brutus.formats.documents.entries import (
     cut_entries,
     filled,
 )
+from brutus.text.dates import article_date
 
 _MARKUP = re.compile(
     r"<!\[CDATA\[(?P<verbatim>.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<[!?][^<>]*+>"
@@ -33,11 +34,13 @@ _TREC_ENTITIES = {"hyph": "-", "blank": " "}
 _BLANK_LINES = re.compile(r"\n\s*\n")
 _BREAKS = {"p": "\n\n", "br": "\n"}
 _TEXTS = fields.HEADLINE_FIELDS | {"dateline", "text", "lp", "leadpara"}
+_DATE_ELEMENTS = ("date", "pubdate", "date1", "date_time")
 _DATES_IN_IDS = (
     (re.compile(r"(?<!\d)(?:19|20)\d{6}(?!\d)"), "%Y%m%d"),
-    (re.compile(r"(?:(?<=^AP)|(?<=^WSJ))\d{6}(?=-)"), "%y%m%d"),
+    (re.compile(r"(?:(?<=^AP)|(?<=^FR)|(?<=^WSJ))\d{6}(?=-)"), "%y%m%d"),
     (re.compile(r"(?<=^LA)\d{6}(?=-)"), "%m%d%y"),
 )
+_SHORT_DATE = [(re.compile(r"^[89]\d{5}$"), "%y%m%d")]  # as the Financial Times has it
 
 
 class _Element(NamedTuple):
@@ -81,14 +84,14 @@ def _decode(raw: RawEntry, source: str, settings: ReadSettings, index: int) -> D
     parsed = parse_sgml(raw.whole(), "DOC")
     elements, attributes, content = parsed.elements, parsed.attributes, parsed.content
     asked = [settings.id_field or "", settings.date_field or "", *settings.keep]
-    wanted = {"docno", "docid", "date", *map(fields.fold, asked)}
+    wanted = {"docno", "docid", *_DATE_ELEMENTS, *map(fields.fold, asked)}
     first = {element.name: element for element in reversed(elements)}
     row = {
         name: " ".join(content(first[name]).split()) if name in wanted else ""
         for name in reversed(first)
     } | attributes
     row["id"] = row.get("id") or row.get("docno") or row.get("docid", "")
-    row["date"] = _date_in(row["id"]) or row.get("date", "")
+    row["date"] = _date_in(row["id"], _DATES_IN_IDS) or _stated_date(row) or row.get("date", "")
     texts = _outermost(elements, _text_names(first, row, settings))
     parts = fields.joined((element.name, content(element)) for element in texts)
     about = fields.about(row, source, index, settings)
@@ -158,9 +161,18 @@ def _unescape(text: str) -> str:
     return _ENTITY.sub(character, text) if "&" in text else text
 
 
-def _date_in(id: str) -> str | None:
-    for pattern, layout in _DATES_IN_IDS:
-        if digits := pattern.search(id):
+def _stated_date(row: Mapping[str, str]) -> str | None:
+    for written in filter(None, map(row.get, _DATE_ELEMENTS)):
+        if day := article_date(written):
+            return day.isoformat()
+        if short := _date_in(written, _SHORT_DATE):
+            return short
+    return None
+
+
+def _date_in(text: str, layouts: Iterable[tuple[re.Pattern[str], str]]) -> str | None:
+    for pattern, layout in layouts:
+        if digits := pattern.search(text):
             try:
                 return datetime.strptime(digits[0], layout).date().isoformat()
             except ValueError:

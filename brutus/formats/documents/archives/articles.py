@@ -14,11 +14,17 @@ from brutus.formats.documents.entries import BadEntryError, Pending, RawEntry
 # `byline`, `section`, and the layout's other fields under their own names in lower case.
 Article = dict[str, Any]
 
-COPYRIGHT = re.compile(
-    r"(?=.{1,300}\Z)\(?(?:©|(?i:copyright|\(c\))[\s,:]*+"
-    r"(?:©|(?i:\(c\)|copyright)|(?:19|20)\d\d\b|[A-Z].*(?:(?:19|20)\d\d|(?i:reserved))\W*\Z)"
-    r"|(?i:all rights reserved)\W*\Z)",
-    re.DOTALL,
+_YEAR = r"(?:19|20)\d\d\b"
+_COPYRIGHT_LINES = (
+    rf"\(?(?:©|(?i:copyright|\(c\))[\s,:]*+(?:©|(?i:\(c\)|copyright)|{_YEAR}))",
+    rf"\(?(?i:copyright|\(c\))[\s,:]*+[A-Z].*(?:{_YEAR}\W*\Z|(?i:reserved\W*\Z|rights reserved))",
+    rf"(?:[A-Z][\w.,/&-]*+\s){{1,5}}(?:©|\(c\))[^.]{{0,40}}{_YEAR}\W*\Z",
+    r"(?i:\(?all rights reserved(?:\W*\Z|\.\s))",
+    r"(?i:no part of this \w+ may be reproduced|this material may not be published)",
+)
+COPYRIGHT = re.compile(rf"(?=.{{1,300}}\Z)(?:{'|'.join(_COPYRIGHT_LINES)})", re.DOTALL)
+_CLOSING_COPYRIGHT = re.compile(
+    rf"(?<=[.\"”])\s+(?:©|\([cC]\))\s*(?i:copyright\s)?{_YEAR}[^\n]{{0,80}}\Z"
 )
 
 _STANDARD = dict.fromkeys(["id", "date", "headline", "body", "source", "byline", "section"])
@@ -105,4 +111,6 @@ def _without_extras(body: Sequence[str], headline: str) -> list[str]:
         del kept[0]
     if len(kept) > 1 and len(lead := one_line(kept[0])) > 20 and one_line(kept[1]).startswith(lead):
         del kept[0]
+    if kept and (notice := _CLOSING_COPYRIGHT.search(kept[-1], max(len(kept[-1]) - 120, 0))):
+        kept[-1] = kept[-1][: notice.start()]
     return kept

@@ -24,6 +24,7 @@ from brutus.formats.documents.entries import (
     filled,
 )
 from brutus.formats.documents.recognition import FACTIVA_DATE, FACTIVA_WORD_COUNT
+from brutus.text import lexicon
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
 _SPACE = r"[^\S\n]"
@@ -33,13 +34,20 @@ _MARKS = re.compile(rf"\n{_SPACE}{{0,40}}(?:{_ID}|HD(?=\t|{_SPACE}{{0,9}}$))", _
 _DATE = re.compile(FACTIVA_DATE, _FLAGS)
 _WORD_COUNT = re.compile(FACTIVA_WORD_COUNT, _FLAGS)
 _HEADER_CODES = "SE|CLM|HD|BY|CR|WC|PD|ET|SN|SC|NGC|GC|ED|PG|VOL|LA|CY|LP|TD"
-_TRAILER_CODES = "CT|RF|ART|IPC|IPD|PUB|AN|DE|RBBCM"
+_TRAILER_CODES = "(?:CT|RF|ART|IPC|IPD|PUB|AN|DE|RBBCM)(?! (?-i:[a-z]++) )"  # not "AN inquest was"
 _INDEX_CODES = r"(?:CO|IN|NS|RE)(?=\s+\w+ ?:)"  # followed by "gpol : Domestic Politics"
 _LANGUAGE = re.compile(
     r"(?i)english|englisch|anglais|ingl[eé]se?|french|français|german|deutsch|spanish"
 )
 _TIME = re.compile(r"\d\d?:\d\d\b")
 _PAGE_FURNITURE = re.compile(r"(?i)factiva|dow jones|page \d+ of \d+\b.*")
+_NOTICE = re.compile(r"(?i).{0,200}?(?:copyright|©|\(c\)|rights reserved)")
+_PUBLISHER = re.compile(
+    r"(?:(?:[A-Z][^\s:]{0,30}|&|and|of) ){1,8}(?:Ltd|Limited|Inc|LLC|L\.P|[Pp]lc|PLC|Company)\.?"
+)
+_BYLINE = re.compile(r"(?i)by\b(?! (?:the|a|all|any) )")
+_BETWEEN_NAMES = re.compile(r"[\s,;&]+(?:(?:and|in) )?")
+_LONGEST_LAST_LINE = 120  # characters
 _LONGEST_HEADER = 12  # lines below the word count
 
 
@@ -58,7 +66,7 @@ def find_factiva(chunks: Iterable[str], source: str, settings: ReadSettings) -> 
     found = numbered = False
     for raw in filled(cut_entries(chunks, _Articles(_MARKS))):
         text = f"\n{raw.text}"
-        end = _END.search(text, max(len(text) - 120, 0))
+        end = _accession_number(text)
         # Anything else is the page's footer or the search summary.
         if end or not raw.text or _DATE.search(text) or _WORD_COUNT.search(text):
             yield pending_article(raw, partial(_read, numbered=numbered), source, settings)
@@ -67,9 +75,13 @@ def find_factiva(chunks: Iterable[str], source: str, settings: ReadSettings) -> 
         raise InputError(source, None, "it holds no Factiva article; export the full articles")
 
 
+def _accession_number(text: str) -> re.Match[str] | None:
+    return _END.search(text, max(len(text) - _LONGEST_LAST_LINE, 0))
+
+
 def _read(text: str, numbered: bool) -> Article:
     text = f"\n{text}"
-    end = _END.search(text, max(len(text) - 120, 0))
+    end = _accession_number(text)
     if numbered and not end:
         raise BadEntryError('no "Document" number follows this article; the export is truncated')
     text = text[: end.start()] if end else text
@@ -80,8 +92,10 @@ def _read(text: str, numbered: bool) -> Article:
 
 def _read_coded(text: str, gap: str) -> Article:
     """`gap` follows PD. Other codes need a like one, so that "TD Bank said" stays in the text."""
-    after = rf"(?:\t|{_SPACE}*$)" if "\n" in gap or "\t" in gap else rf"(?:{_SPACE}+|$)"
-    flags = _FLAGS if "\n" in gap or "\t" in gap else re.MULTILINE
+    if "\n" in gap or "\t" in gap:
+        after, flags = rf"(?:\t|{_SPACE}*$)", _FLAGS
+    else:
+        after, flags = rf"(?:{_SPACE}+|$)", re.MULTILINE
     codes = re.compile(
         rf"\n{_SPACE}*+({_HEADER_CODES}|{_TRAILER_CODES}|{_INDEX_CODES}){after}", flags
     )
@@ -118,30 +132,46 @@ def _read_display(text: str) -> Article:
         last = 2 if notice is None else notice
     else:
         follows = "".join(lines[language + 1 : language + 2])
-        last = language + bool(re.search(r"(?i)copyright|©|\(c\)|rights reserved", follows[:200]))
+        last = language + bool(_NOTICE.match(follows) or _PUBLISHER.fullmatch(follows))
     start = 0
     for line in lines[: last + 1]:
         start = below.index(line, start) + len(line)
+    body = body_of(below[start:])
+    if body and _PUBLISHER.fullmatch(body[-1]):
+        del body[-1]
     return _above_word_count(above) | {
         "date": iso_date("".join(lines[:1])),
         "source": next((line for line in lines[1:3] if not _TIME.match(line)), None),
-        "body": body_of(below[start:]),
+        "body": body,
     }
 
 
 def _above_word_count(lines: list[str]) -> Article:
-    """Unless HD marks it, the headline is the longest of the last three lines that is no byline."""
     if "HD" in lines[:-1]:
         at = lines.index("HD")
         lines = lines[:at] + lines[at + 1 :]
     else:
         lines = lines[-3:]
-        lengths = [0 if re.match(r"(?i)by\b", line) else len(line.split()) for line in lines]
-        at = (
-            1 if len(lines) == 3 and lengths[1] > 2 else lengths.index(max(lengths)) if lines else 0
-        )
+        at = _headline_among(lines)
     return {
         "section": lines[at - 1] if at else None,
         "headline": "".join(lines[at : at + 1]),
         "byline": " ".join(lines[at + 1 :]),
     }
+
+
+def _headline_among(lines: list[str]) -> int:
+    """The line above the byline, or else the longest. Section and byline may both be missing."""
+    bylines = (at for at in range(1, len(lines)) if _BYLINE.match(lines[at]))
+    if byline := next(bylines, None):
+        return byline - 1
+    if len(lines) > 1 and len(lines[-2].split()) > 2 and _is_names(lines[-1]):
+        return len(lines) - 2
+    return max(reversed(range(len(lines))), key=lambda at: len(lines[at].split()), default=0)
+
+
+def _is_names(line: str) -> bool:
+    """Whether this is like "Ana Ortiz and Per Vale in Oslo", and no headline in title case."""
+    words = _BETWEEN_NAMES.split(line)
+    ordinary = sum(map(lexicon.is_common_word, words))
+    return all(word[:1].isupper() for word in words) and 2 * ordinary <= len(words)

@@ -36,8 +36,8 @@ _BLOCKS = frozenset(
 )
 _LINE_BREAKS = ("br", "lb")
 _NOT_PROSE = frozenset(
-    """aside copyrite figure footer head header media nav noscript script style
-    title""".split()  # noqa: SIM905
+    """aside copyrite figure footer head header media nav noscript note script
+    style title""".split()  # noqa: SIM905
 )
 _PARAGRAPH, _LINE = "\N{PARAGRAPH SEPARATOR}", "\N{LINE SEPARATOR}"
 _BLOCK_END = re.compile(rf"{_PARAGRAPH}|{_LINE}[ \t\n\xa0]*+{_LINE}")

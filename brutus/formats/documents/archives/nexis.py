@@ -50,16 +50,16 @@ def find_nexis(chunks: Iterable[str], source: str, settings: ReadSettings) -> It
 
 def _read(text: str) -> Article:
     paragraphs = paragraphs_of(text.partition("\n")[2])
-    labels = list(map(label_of, paragraphs))
+    labels = _labels(paragraphs)
     top = range(min(len(paragraphs), _LONGEST_HEADER))
     first_field = next((at for at in top if labels[at] in _BEFORE_BODY), None)
-    dated = next((at for at in top[:first_field] if iso_date(paragraphs[at].split("\n")[0])), None)
+    dates = ((at, iso_date(paragraphs[at].partition("\n")[0])) for at in top[:first_field])
+    dated, date = next(((at, date) for at, date in dates if date), (None, None))
     below_date = 1 if dated is None else dated + 1
     start = _body_start(labels, below_date, first_field)
     end = _body_end(labels, start)
-    fields = labelled_fields(
-        paragraphs[at] for at in [*range(start), *range(end, len(labels))] if at >= below_date
-    )
+    round_body = [*range(below_date, start), *range(max(end, below_date), len(labels))]
+    fields = labelled_fields(paragraphs[at] for at in round_body if labels[at])
     above = [text for text in paragraphs[: dated or 1] if not COPYRIGHT.match(text)]
     header = zip(paragraphs[below_date:start], labels[below_date:start], strict=True)
     headlines = []
@@ -72,11 +72,22 @@ def _read(text: str) -> Article:
         [paragraphs[start - 1].partition(":")[2]] if labels[start - 1 : start] == ["body"] else []
     )
     return fields | {
-        "date": iso_date(fields.get("load-date") if dated is None else paragraphs[dated]),
+        "date": date or iso_date(fields.get("load-date")),
         "headline": fields.get("headline") or "".join(headlines[-1:]),
         "body": lead + paragraphs[start:end],
         "source": one_line("".join(above[-1:])) if dated != 0 else None,
     }
+
+
+def _labels(paragraphs: Sequence[str]) -> list[str | None]:
+    """Where fields are in capitals, "Source: Talks fail" is a headline or a paragraph."""
+    labels = list(map(label_of, paragraphs))
+    if not any(text.startswith(("LENGTH:", "LOAD-DATE:")) for text in paragraphs):
+        return labels
+    return [
+        label if label and text[: len(label)].isupper() else None
+        for label, text in zip(labels, paragraphs, strict=True)
+    ]
 
 
 def _body_start(labels: Sequence[str | None], below_date: int, first_field: int | None) -> int:

@@ -25,6 +25,7 @@ _TRAILER = re.compile(
     _FLAGS,
 )
 _COVER = re.compile(r"\n[^\S\n]*+(?:Job Number|Client/Matter|Search Terms):", _FLAGS)
+_LINK = re.compile(r"\n[^\S\n]*+Link to (?:Image|PDF(?: File)?)[^\S\n]*+$", _FLAGS)
 _HEADER_FIELDS = ("section", "length", "byline", "dateline", "highlight")
 _NO_HEADLINE = re.compile(r"no headline in original|page \d+ of \d+", re.IGNORECASE)
 
@@ -59,6 +60,6 @@ def _read(text: str) -> Article:
     return fields | {
         "date": iso_date(lines[dated] if dated else fields.get("load-date")),
         "headline": " ".join(headline),
-        "body": body_of(text[body.end() : trailer.start()]) if body else [],
+        "body": body_of(_LINK.sub("", text[body.end() : trailer.start()])) if body else [],
         "source": source,
     }

@@ -12,6 +12,7 @@ from brutus.formats.documents.sgml import cut_sgml, parse_sgml
 
 _CATEGORIES = ("topics", "places", "people", "orgs", "exchanges")
 _PARAGRAPH = re.compile(r"\n\s*\n\s*|\n  +")
+_CAPITAL_LINES = re.compile(r"([^a-z]{1,200}?)\n(?=  +\S)")  # up to the first indented line
 _SIGN_OFF = re.compile(r"(?:^|\n)[ \t]*reuters?\s*\Z", re.IGNORECASE)
 
 
@@ -32,6 +33,9 @@ def _read(markup: str) -> Article:
         raise BadEntryError("this <REUTERS> has no <TEXT>; correct or remove it")
     # A brief has a title and "Blah blah blah". An unprocessed story has bare text.
     body = texts.get("body", "" if "title" in texts else texts["text"])
+    headline = texts.get("title")
+    if "body" not in texts and (capitals := _CAPITAL_LINES.match(body)):
+        headline, body = capitals[1], body[capitals.end() :]
     categories = {
         element.name: ",".join(story.pieces[element.start : element.end][2::4])
         for element in story.elements
@@ -40,7 +44,7 @@ def _read(markup: str) -> Article:
     return (story.attributes | categories) | {
         "id": story.attributes.get("newid"),
         "date": iso_date(texts.get("date")),
-        "headline": texts.get("title"),
+        "headline": headline,
         "body": _PARAGRAPH.split(_SIGN_OFF.sub("", body)),
         "source": "Reuters",
         "byline": one_line(texts.get("author", "")),

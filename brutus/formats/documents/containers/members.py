@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-# Hidden files, as in a folder, and the notes that corpora are shipped with.
+# Hidden files, as in a folder, and the notes and code lists that corpora are shipped with.
 _NOT_INPUT = re.compile(
-    r"(?:^|/)(?:_|\.(?!\.?/)|(?:readme|licen[cs]e|md5sums?)(?:\.\w+)?$)|\.(?:dtd|xsd)$",
+    r"(?:^|/)(?:_|\.(?!\.?/)|(?:readme|licen[cs]e|md5sums?)(?:\.\w+)?$)|\.(?:dtd|xsd)$"
+    r"|(?:^|/)(?:topic|region|industry)_codes\.txt$"  # RCV1's, and then those of Reuters-21578
+    r"|(?:^|/)(?:all-\w+-strings\.lc|cat-descriptions_\d+|feldman-cia-worldfactbook-data)\.txt$",
     re.IGNORECASE,
 )
 

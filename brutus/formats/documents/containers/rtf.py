@@ -1,6 +1,7 @@
 """The paragraphs of an RTF document."""
 
 import re
+from codecs import BOM_UTF8
 
 from striprtf.striprtf import rtf_to_text
 
@@ -21,7 +22,8 @@ _FIELD = re.compile(r"\\field(?=\{)", re.IGNORECASE)
 
 def rtf_text(data: bytes, source: str) -> str:
     """Text with a blank line after each paragraph and each table cell."""
-    rtf = data.decode("cp1252", "replace").replace("\r\n", "\n").replace("\r", "\n")
+    rtf = data.removeprefix(BOM_UTF8).decode("cp1252", "replace")
+    rtf = rtf.replace("\r\n", "\n").replace("\r", "\n")
     if not rtf.rstrip("\0 \n").endswith("}"):
         raise InputError(source, None, "the RTF file is truncated; download it again")
     rtf = rtf.replace("\\\\", r"\'5c")  # now every backslash begins a control

@@ -53,8 +53,7 @@ def find_warc(
                 continue
         elif kind not in ("conversion", "resource"):
             continue
-        identified = record.headers.get_header("WARC-Identified-Payload-Type", "")
-        media = (headers.get_header("Content-Type") or identified).lower()
+        media = _media_type(record, headers)
         is_text = kind == "conversion" and "html" not in media
         if is_text or "html" in media or "pdf" in media:
             found = True
@@ -64,6 +63,14 @@ def find_warc(
     if not found:
         cause = "this WARC file holds no pages; of a crawl's files, give the .warc or .wet ones"
         raise InputError(source, None, cause)
+
+
+def _media_type(record: _Record, headers: Any) -> str:
+    """What the server said, or else the crawler, or else what the first bytes show."""
+    identified = record.headers.get_header("WARC-Identified-Payload-Type", "")
+    if stated := headers.get_header("Content-Type") or identified:
+        return str(stated).lower()
+    return "text/html" if b"<html" in record.block[:CHUNK_BYTES].lower() else ""
 
 
 def _records(content: io.BufferedReader, source: str) -> Iterator[_Record]:
