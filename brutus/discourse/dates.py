@@ -130,6 +130,10 @@ def _tenses(clauses: Clauses, factuality: Factuality) -> Ints:
     is_could = clauses.word.equals("could")[clauses.verb[tensed]]
     is_noun, is_awaited = clauses.is_noun[own], clauses.marker(_AWAITING)[own] >= 0
     rules = (  # the first that holds decides
+        (
+            is_participle[own] & (clauses.marker({"as"})[own] >= 0) & ~clauses.is_finite[own],
+            times.PAST,
+        ),
         (factuality.value == FUTURE, times.FUTURE),
         (clauses.is_perfect[own], times.PAST),
         (is_noun & (is_awaited | ~looks_back), times.EITHER),

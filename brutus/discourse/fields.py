@@ -79,7 +79,7 @@ def _of_heads(reading: Reading, references: References, heads: Ints) -> Ints:
     is_comma = tokens.lower.equals(",")
     precedes_noun = is_comma & tokens.following(tokens.tag.isin({"NN", "JJ"}))
     towns = np.flatnonzero(
-        tokens.preceding(tokens.lower.isin({"the", "a", "an", "its"}))[names.start[:-1]]
+        tokens.preceding(tokens.lower.isin({"the", "a", "an", "its", "'s"}))[names.start[:-1]]
         & (names.start[1:] == names.end[:-1] + 1)
         & tokens.following(is_comma)[names.end[:-1] - 1]
         & tokens.following(precedes_noun)[names.end[1:] - 1]

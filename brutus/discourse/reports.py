@@ -116,9 +116,12 @@ class ReportReader:
 
     def predicates(self) -> Iterator[Report]:
         propositions, arguments = self._view.propositions, self._view.arguments
+        tokens = self._view.tokens
         kinds = propositions.roleset.map(lambda roleset: _KINDS.get(_stem(roleset), 0), np.int8)
         kinds[propositions.negated & (kinds != _THINKS)] = 0
-        kinds[_is_headline_passive(self._view)[propositions.token]] = 0
+        is_withheld = tokens.lemma.isin({"decline", "refuse"})[tokens.head]
+        is_withheld &= tokens.relation.equals("xcomp")
+        kinds[(is_withheld | _is_headline_passive(self._view))[propositions.token]] = 0
         columns = (arguments.token_start, arguments.token_end, arguments.head, _shapes(self._view))
         rows = list(zip(arguments.role.tolist(), *(c.tolist() for c in columns), strict=True))
         first = propositions.first_argument.data
@@ -136,7 +139,9 @@ class ReportReader:
                     is_subject = is_passive and kind != _QUOTES and start < token
                     source = source or (None if is_subject else Source(start, end, head))
                 elif role in roles and (shape in shapes or (shape and stem == "say")):
-                    contents.append((start, end))
+                    # That she is "quoted as saying" it is not among her words.
+                    is_saying = kind == _QUOTES and tokens.tag[head] == "VBG"
+                    contents.append((head + 1 if is_saying else start, end))
             if not is_passive:
                 if not source and propositions.kind[number] == "verb":
                     source = self._borrowed_subject(token)
@@ -200,7 +205,7 @@ class ReportReader:
     def _closes_a_report(self, token: int, source: Source) -> bool:
         """Whether a verb ends its clause, or has only the likes of "today" after it."""
         lemma, end = self._view.tokens.lemma[token], self._first_token[self._sentence[token] + 1]
-        is_last = self.is_mark[min(max(token + 1, source.end), end - 1)]
+        is_last = bool(self.is_mark[min(max(token + 1, source.end), end - 1)])
         is_bare = self._finite_before[end] == self._finite_before[token + 1]
         is_bare &= lemma in ("say", "tell") or self._object[token] < 0
         is_bare &= (

@@ -105,3 +105,8 @@ def test_an_article_with_no_certain_date_fixes_only_what_is_written_out(written)
 def test_the_time_of_an_earlier_figure_dates_nothing():
     text = "Profit rose to 55 million from 48 million in 1985. Sales fell from 9 to 8 in 1986."
     assert dates(text, None) == {"rise": None, "fall": "1986"}
+
+
+def test_an_announcement_comes_before_what_it_schedules():
+    text = "As announced February 26, the meeting will resume on April 22."
+    assert dates(text, "1987-03-20") == {"announce": "1987-02-26", "resume": "1987-04-22"}

@@ -35,6 +35,7 @@ def speakers(text):
         ("Prices continued to rise, and banks agreed to lend.", {}),
         ("Police did not say whether he escaped.", {}),
         ("The mill closed, the paper quoted Ortiz as saying.", {"closed": "Ortiz"}),
+        ("Police declined to say that he escaped.", {}),
         ("Bank urged to cut rates", {}),
         ("The bank cut rates, a newspaper reported today.", {"cut": "a newspaper"}),
         ('"This mill shows that we won," Ortiz said.', {"shows": "Ortiz", "won": "Ortiz"}),

@@ -164,7 +164,7 @@ class _Appositives:
         if relation == "compound" and end <= governor <= end + 1 and listed != "countries":
             is_label = self._word[governor] in _LABELS.get(kind, ())
             if kind == ORGANIZATION and self._word[governor] in lists.SUBSIDIARY_NOUNS:
-                is_label = self._is_possessed[governor]  # "its Acme unit", but not "the Acme unit"
+                is_label = bool(self._is_possessed[governor])  # "its Acme unit", not "the"
             is_other = self._word[self._determiner[governor]] in ("a", "an", "another")
             is_other |= self._word[governor + 1] == "of"
             if is_label and not is_other and (governor == end or self._word[end] in _MIDDLES):
