@@ -113,9 +113,8 @@ def _one_sentence(text: str) -> Split:
         split = _split(text, [Section("body", 0, min(size, len(text)))], whole=True)
         if size >= len(text) or len(split.forms) > MAX_SENTENCE_WORDS + LOOKAHEAD:
             words = min(len(split.forms), MAX_SENTENCE_WORDS + 1)
-            return split._replace(first_word=np.array([0, words], np.int32), section=["body"]).head(
-                1
-            )
+            first_word = np.array([0, words], np.int32)
+            return split._replace(first_word=first_word, section=["body"]).head(1)
         size *= 2
 
 

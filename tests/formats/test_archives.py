@@ -269,6 +269,27 @@ def test_a_headline_or_paragraph_that_opens_like_a_nexis_field_is_text():
     assert outcomes("a", as_text(export)) == ["\n\n".join(text)]
 
 
+def test_nexis_fields_of_broadcasts_and_corrections_are_not_text():
+    headline = "Paper prints last edition"
+    export = [*NEXIS[1:5], headline, "REPORTERS: Ana Ortiz", "LENGTH: 9 words", *BODY]
+    export += ["EDITOR-NOTE: Late.", "CORRECTION: We erred.", "It was Sunday.", *NEXIS[-3:]]
+    assert outcomes("a", as_text(export)) == [TEXT.replace(HEADLINE, headline)]
+    correction = [*NEXIS[1:4], "LENGTH: 3 words", "CORRECTION: We erred.", *NEXIS[-3:]]
+    assert outcomes("a", as_text(correction)) == ["CORRECTION: We erred."]
+
+
+def test_factiva_with_a_subheading_and_a_french_word_count():
+    export = as_text(FACTIVA_DISPLAY).replace("1,014 words", "1 014 mots")
+    export = export.replace(HEADLINE, f"{HEADLINE}\nBoats stay in")
+    assert outcomes("a", export) == [TEXT.replace(HEADLINE, f"{HEADLINE}; Boats stay in")]
+
+
+def test_a_caption_block_is_not_text():
+    blocks = f'<block id="Caption"><p>A boat waits.</p></block><block id="Main">{P}</block>'
+    story = f"<nitf><body><body.content>{blocks}</body.content></body></nitf>"
+    assert outcomes("a", story) == ["\n\n".join(BODY)]
+
+
 def test_a_monthly_with_an_edition_has_its_date():
     export = as_text(NEXIS).replace("March 4, 2021 Thursday\n", "March 2021")
     assert read("a", export)[0].date == "2021-03"
@@ -419,6 +440,8 @@ def test_a_missing_extra_or_a_bug_is_not_blamed_on_the_input(monkeypatch):
         ("1er mars 2021", "2021-03-01"),
         ("4 de marzo de 2021", "2021-03-04"),
         ("Feb 24-Mar 2, 2021", "2021-02-24"),
+        ("March 4, 2021 - March 10, 2021", "2021-03-04"),
+        ("Dec 28, 2020-Jan 3, 2021", "2020-12-28"),
         ("Mar/Apr 2021", "2021-03"),
         ("Spring 2021", "2021"),
         ("01/02/2021", None),

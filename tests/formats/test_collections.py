@@ -295,6 +295,11 @@ def test_trec_dates_that_are_not_in_the_id(element):
     assert document.date == "1991-05-14"
 
 
+def test_an_envelopes_articles_come_before_its_other_lists():
+    envelope = {"related": [{"text": "ferry", "url": "a"}], "articles": [{"text": "Up."}]}
+    assert outcomes("a.json", json.dumps(envelope)) == ["Up."]
+
+
 def test_pandas_dates_in_milliseconds_and_a_table_larger_than_a_document():
     texts = {"0": "a" * MAX_DOCUMENT_BYTES, "1": "Up."}
     found = read("a.json", json.dumps({"text": texts, "date": {"0": 1709251200000, "1": None}}))

@@ -13,12 +13,12 @@ from brutus.formats.documents.fields import (
     holds,
     text_columns,
 )
+from brutus.text.wordlists import word_set
 
 Row = dict[str, Any]
 
-_LIST_NAMES = frozenset(
-    """articles data docs documents hits items news posts records results rows stories
-    value""".split()  # noqa: SIM905
+_LIST_NAMES = word_set(
+    "articles data docs documents hits items news posts records results rows stories value"
 )
 _NAMING_FIELDS = ("id", "title", "headline")
 _DESCRIBING_FIELDS = ("title", "headline", "url", *DATE_FIELDS)  # an article has, a paragraph not
@@ -33,7 +33,9 @@ class Rows(NamedTuple):
 
 def articles_in(value: Row, settings: ReadSettings) -> Rows | None:
     """The articles in an envelope, each of which answers to `articles.url` and to `url`."""
-    for path, items in islice(_lists(value, "", _DEEPEST_LIST), _SAMPLE):
+    lists = dict(islice(_lists(value, "", _DEEPEST_LIST), _SAMPLE))
+    for path in sorted(lists, key=lambda path: not (lists[path] and _is_listing(path))):
+        items = lists[path]
         outside = {key: each for key, each in value.items() if not holds(key, path)}
         if _are_articles(path, items[:_SAMPLE], outside, settings):
             keys = [
@@ -62,11 +64,14 @@ def _lists(value: Row, prefix: str, depth: int) -> Iterator[tuple[str, list[Any]
             yield from _lists(each, f"{prefix}{key}.", depth - 1)
 
 
+def _is_listing(path: str) -> bool:
+    return fold(path).rpartition(".")[2] in _LIST_NAMES
+
+
 def _are_articles(path: str, items: list[Row], outside: Row, settings: ReadSettings) -> bool:
     """A list of objects with text may also be one article's paragraphs, or its comments."""
     texts = settings.text_field or (*TEXT_FIELDS, "tokens")
     named = [name for name in (settings.id_field, settings.date_field) if name]
-    is_listing = fold(path).rpartition(".")[2] in _LIST_NAMES
     if any(has_field(outside, name) for name in texts):
         return False
     if items and not any(has_field({**i, path: i}, name) for i in items for name in texts):
@@ -75,7 +80,7 @@ def _are_articles(path: str, items: list[Row], outside: Row, settings: ReadSetti
         return True
     if any(has_field(outside, name) for name in named):
         return False
-    if is_listing:
+    if _is_listing(path):
         return bool(items) or not any(has_field(outside, name) for name in _NAMING_FIELDS)
     is_described = any(has_field(item, name) for item in items for name in _DESCRIBING_FIELDS)
     return is_described and not any(has_field(outside, name) for name in _NAMING_FIELDS)

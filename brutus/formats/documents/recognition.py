@@ -8,6 +8,7 @@ from brutus.core.errors import InputError
 from brutus.core.settings.reading import InputFormat, ReadSettings
 from brutus.formats.documents.fields import fold, text_columns
 from brutus.formats.files import suffix_of
+from brutus.text.wordlists import word_set
 
 Container = Literal["zip", "tar", "warc", "parquet", "rtf", "mhtml"]
 
@@ -17,7 +18,7 @@ NEXIS_START = (
 )
 FACTIVA_DATE = r"\n[^\S\n]*+PD(?P<gap>\s++)(?=[^\n]{0,25}\b[12]\d{3}\b)"
 FACTIVA_WORD_COUNT = (
-    r"\n[^\S\n]*+\d[\d,.]*+ (?:words|mots|wörter|palabras|parole)[^\S\n]*+$"
+    r"\n[^\S\n]*+\d(?:[\d,.]|[ \u202f](?=\d))*+ (?:words|mots|wörter|palabras|parole)[^\S\n]*+$"
     r"(?=\s++[^\n]{0,25}\b[12]\d{3}\b)"
 )
 
@@ -85,13 +86,11 @@ _ROOT = re.compile(
 )
 _SGML = re.compile(r"\s*(?:<[^<>]*>\s*)*?<(?:DOC|REUTERS)[\s>]", re.IGNORECASE)
 _WIRE_ITEM = re.compile(r"<(?:\w+:)?(?:nitf|newsitem|newsml|newsmessage)[\s>]", re.IGNORECASE)
-_PAGE_ROOTS = frozenset(
-    ["html", "head", "body", "base", "meta", "link", "title", "script", "style"]
-)
+_PAGE_ROOTS = word_set("html head body base meta link title script style")
 _PAGE_START = re.compile(r"<!doctype html|<html\b[^<>]*>\s*<(?:head|body)", re.IGNORECASE)
-_PROSE_TAGS = frozenset(
-    """a article b blockquote br center div em figure font h1 h2 h3 h4 header i
-    img main p pre section span strong table u ul""".split()  # noqa: SIM905
+_PROSE_TAGS = word_set(
+    """a article b blockquote br center div em figure font h1 h2 h3 h4 header i img main p pre
+    section span strong table u ul"""
 )
 _ENCODING = re.compile(
     rb"""\s*<\?xml[^<>]*?encoding\s*=\s*["']([\w.:-]+)"""

@@ -26,6 +26,7 @@ _IN_ENGLISH = {"de": "", "er": ""} | {  # as in "4 de marzo" and "1er mars"
 }
 _WORD = re.compile(r"[^\W\d]+")
 _END_OF_RANGE = re.compile(r"(?<=[a-z.] \d)(\d?) ?[-/] ?(?:[a-z]+\.? )?\d\d?\b")  # "Mar 4-Mar 10"
+_SECOND_DATE = re.compile(r"(?<= \d{4})(?: [-–] |[-–](?=[a-z])).*")  # "Mar 4, 2021 - Mar 10, 2021"
 _MONTH_OR_YEAR = re.compile(
     rf"(?:({'|'.join(MONTHS)})\.?(?: ?[-/] ?[a-z]+\.?)?,? +"
     r"|(?:spring|summer|autumn|fall|winter),? )?([12]\d{3})(?:$|,)"
@@ -36,6 +37,7 @@ def iso_date(text: str | None) -> str | None:
     """The day in `text`, or its month or year if it says no more. A range gives its start."""
     written = " ".join((text or "")[:100].lower().split())
     written = _WORD.sub(lambda word: _IN_ENGLISH.get(word[0], word[0]), written)
+    written = _SECOND_DATE.sub("", written)
     if day := article_date(_END_OF_RANGE.sub(r"\1", written)):
         return day.isoformat()
     if found := _MONTH_OR_YEAR.match(written):

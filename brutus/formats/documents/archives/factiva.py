@@ -46,6 +46,7 @@ _PUBLISHER = re.compile(
     r"(?:(?:[A-Z][^\s:]{0,30}|&|and|of) ){1,8}(?:Ltd|Limited|Inc|LLC|L\.P|[Pp]lc|PLC|Company)\.?"
 )
 _BYLINE = re.compile(r"(?i)by\b(?! (?:the|a|all|any) )")
+_SENTENCE_CASE = re.compile(r"\A[^a-z].* [a-z]{4,} [a-z]{4}")
 _BETWEEN_NAMES = re.compile(r"[\s,;&]+(?:(?:and|in) )?")
 _LONGEST_LAST_LINE = 120  # characters
 _LONGEST_HEADER = 12  # lines below the word count
@@ -153,9 +154,10 @@ def _above_word_count(lines: list[str]) -> Article:
     else:
         lines = lines[-3:]
         at = _headline_among(lines)
+    first = at - 1 if at and _SENTENCE_CASE.search(lines[at - 1]) else at  # above a subheading
     return {
-        "section": lines[at - 1] if at else None,
-        "headline": "".join(lines[at : at + 1]),
+        "section": lines[first - 1] if first else None,
+        "headline": "; ".join(lines[first : at + 1]),
         "byline": " ".join(lines[at + 1 :]),
     }
 

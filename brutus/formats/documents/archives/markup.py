@@ -12,6 +12,7 @@ from lxml import etree
 from brutus.formats.documents.archives.articles import one_line, paragraphs_of
 from brutus.formats.documents.entries import BadEntryError
 from brutus.formats.documents.fields import encoded
+from brutus.text.wordlists import word_set
 
 Element: TypeAlias = etree._Element
 
@@ -29,15 +30,13 @@ _VERBATIM = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z))", re.DOT
 _CONTROLS = bytes(code for code in range(32) if chr(code) not in "\t\n\r")
 _ESCAPED_HTML = re.compile(r"</?(?:p|br|div|html)\b[^<>]*>", re.IGNORECASE)
 # NITF's and HTML's, and then those of trafilatura's output.
-_BLOCKS = frozenset(
-    """address article block blockquote body bq caption center dd div dl dt h1
-    h2 h3 h4 h5 h6 hl1 hl2 hr li ol p pre section table td th tr ul cell
-    head item list quote row""".split()  # noqa: SIM905
+_BLOCKS = word_set(
+    """address article block blockquote body bq caption center dd div dl dt h1 h2 h3 h4 h5 h6 hl1
+    hl2 hr li ol p pre section table td th tr ul cell head item list quote row"""
 )
 _LINE_BREAKS = ("br", "lb")
-_NOT_PROSE = frozenset(
-    """aside copyrite figure footer head header media nav noscript note script
-    style title""".split()  # noqa: SIM905
+_NOT_PROSE = word_set(
+    "aside copyrite figure footer head header media nav noscript note script style title"
 )
 _PARAGRAPH, _LINE = "\N{PARAGRAPH SEPARATOR}", "\N{LINE SEPARATOR}"
 _BLOCK_END = re.compile(rf"{_PARAGRAPH}|{_LINE}[ \t\n\xa0]*+{_LINE}")

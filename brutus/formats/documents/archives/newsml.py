@@ -32,7 +32,7 @@ def newsml_article(item: Element) -> Article:
 
 def content_body(content: Element) -> list[str]:
     """The paragraphs of an element that holds NITF, XHTML, escaped HTML or plain text."""
-    is_nitf = next(content.iter("body.content"), None) is not None
+    is_nitf = next(content.iter("body.head", "body.content"), None) is not None
     return nitf_body(content) if is_nitf else paragraphs(content)
 
 

@@ -17,22 +17,25 @@ from brutus.formats.documents.archives.articles import (
 from brutus.formats.documents.archives.dates import iso_date
 from brutus.formats.documents.entries import CutBefore, Pending, cut_entries, filled
 from brutus.formats.documents.recognition import NEXIS_START
+from brutus.text.wordlists import word_set
 
 _START = re.compile(NEXIS_START, re.IGNORECASE | re.MULTILINE)
-_BEFORE_BODY = frozenset(
-    """anchors body byline dateline guests headline highlight länge length
-    longueur rubrik rubrique section series show source""".split()  # noqa: SIM905
+_BEFORE_BODY = word_set(
+    """anchor anchors body byline dateline guest guests headline highlight länge length longueur
+    reporter reporters rubrik rubrique section series show source"""
 )
 _LENGTH = ("length", "länge", "longueur")
-_AFTER_BODY = frozenset(
-    """acc-no category city company contact correction correction-date country
-    distribution document-type dokument-typ geographic grafik graphic
-    industry journal-code language load-date notes organization person
-    pub-type publication-type sprache state subject ticker type update url
-    date-chargement langue type-publication""".split()  # noqa: SIM905
+_AFTER_BODY = word_set(
+    """acc-no category city company contact correction correction-date country distribution
+    document-type dokument-typ editor-note geographic grafik graphic industry journal-code language
+    load-date notes organization person pub-type publication-type sprache state subject ticker type
+    update url date-chargement langue type-publication"""
 )
+_OF_SEVERAL_PARAGRAPHS = ("graphic", "correction", "correction-date")
 _ALWAYS_AFTER_BODY = ("load-date", "date-chargement", "language", "sprache")
-_EDITION = re.compile(r"(?i)(?=.{1,60}\Z).*\b(?:edition|correction appended)\b(?!\s+[a-z])")
+_EDITION = re.compile(  # "Late Edition - Final", but not "Paper prints last edition"
+    r"(?=.{1,60}\Z)(?![A-Z].* [a-z]+ [a-z]+ )(?i:.*\b(?:edition|correction appended)\b(?!\s+[a-z]))"
+)
 _LONGEST_HEADER = 16  # paragraphs
 _LONGEST_CAPTION = 6
 
@@ -61,19 +64,13 @@ def _read(text: str) -> Article:
     round_body = [*range(below_date, start), *range(max(end, below_date), len(labels))]
     fields = labelled_fields(paragraphs[at] for at in round_body if labels[at])
     above = [text for text in paragraphs[: dated or 1] if not COPYRIGHT.match(text)]
-    header = zip(paragraphs[below_date:start], labels[below_date:start], strict=True)
-    headlines = []
-    for paragraph, label in header:
-        if label in _BEFORE_BODY - {"show"}:
-            break
-        if label != "show" and not _EDITION.match(paragraph) and not COPYRIGHT.match(paragraph):
-            headlines.append(paragraph)
     lead = (
         [paragraphs[start - 1].partition(":")[2]] if labels[start - 1 : start] == ["body"] else []
     )
     return fields | {
         "date": date or iso_date(fields.get("load-date")),
-        "headline": fields.get("headline") or "".join(headlines[-1:]),
+        "headline": fields.get("headline")
+        or _headline(paragraphs, labels, range(below_date, start)),
         "body": lead + paragraphs[start:end],
         "source": one_line("".join(above[-1:])) if dated != 0 else None,
     }
@@ -88,6 +85,19 @@ def _labels(paragraphs: Sequence[str]) -> list[str | None]:
         label if label and text[: len(label)].isupper() else None
         for label, text in zip(labels, paragraphs, strict=True)
     ]
+
+
+def _headline(paragraphs: Sequence[str], labels: Sequence[str | None], header: range) -> str:
+    """The last paragraph above the fields that is no edition, programme or copyright line."""
+    headline = ""
+    for at in header:
+        if labels[at] == "show":
+            continue
+        if labels[at] in _BEFORE_BODY:
+            break
+        if not _EDITION.match(paragraphs[at]) and not COPYRIGHT.match(paragraphs[at]):
+            headline = paragraphs[at]
+    return headline
 
 
 def _body_start(labels: Sequence[str | None], below_date: int, first_field: int | None) -> int:
@@ -108,8 +118,10 @@ def _body_end(labels: Sequence[str | None], start: int) -> int:
     body = range(start, len(labels))
     ends = (at for name in _ALWAYS_AFTER_BODY for at in reversed(body) if labels[at] == name)
     end = next(ends, len(labels))
+    if labels[start : start + 1] == ["correction"]:  # the story is itself a correction
+        start += 1
     last = range(max(start, end - _LONGEST_CAPTION), end)
-    end = next((at for at in last if labels[at] in ("graphic", "correction-date")), end)
+    end = next((at for at in last if labels[at] in _OF_SEVERAL_PARAGRAPHS), end)
     while end > start and labels[end - 1] in _AFTER_BODY:
         end -= 1
     return end

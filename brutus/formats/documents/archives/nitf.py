@@ -44,6 +44,9 @@ def nitf_article(nitf: Element) -> Article:
 
 
 def nitf_body(nitf: Element) -> list[str]:
+    for block in list(nitf.iter("block")):
+        if (attribute(block, "id") or attribute(block, "class") or "").lower() == "caption":
+            block.clear(keep_tail=True)
     blocks = [((attribute(block, "class") or "").lower(), block) for block in nitf.iter("block")]
     classes = {name for name, _ in blocks}
     wanted = next((name for name in _BODY_CLASSES if name in classes), None)
