@@ -72,14 +72,22 @@ def decode_manifest(folder: str, kind: type[Contents]) -> Contents | None:
 
 
 def check_parts(folder: str, manifest: Manifest, files: Iterable[storage.File]) -> None:
-    """Refuse a folder whose `files` lack a part, or have one that was cut short."""
-    sizes = {file.uri: file.size for file in files}
+    """Refuse a folder whose `files` lack a part, or have one that is cut short or not its own."""
+    start = storage.join(folder, "")
+    sizes = {file.uri.removeprefix(start): file.size for file in files}
     for name in manifest.parts:
-        size = sizes.get(storage.join(folder, name))
+        size = sizes.pop(name, None)
         if size is None:
             raise lost_rows(folder, f"{name} is missing")
         if size != (written := manifest.sizes.get(name, size)):
             raise lost_rows(folder, f"{name} has {size:,} bytes, but was written with {written:,}")
+    if strays := [name for name in sizes if name.startswith("part-") and "/" not in name]:
+        raise InputError(
+            folder,
+            None,
+            f"{min(strays)} is not in {MANIFEST}, and may hold rows that were replaced; move it "
+            "out, or copy the folder again into an empty one",
+        )
 
 
 def lost_rows(folder: str, evidence: str) -> InputError:

@@ -1,36 +1,58 @@
 """Records that were stored earlier: a corpus run's output folder, or loose files."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 import pyarrow as pa
 
 from brutus import storage
 from brutus.core.errors import InputError
-from brutus.formats.job_folder import SUCCESS, Manifest, check_parts, decode_manifest, lost_rows
+from brutus.formats.job_folder import (
+    MANIFEST,
+    SUCCESS,
+    Manifest,
+    check_parts,
+    decode_manifest,
+    list_names,
+    lost_rows,
+)
 from brutus.formats.output.records import read_records
 
 
 def find_records(location: storage.Location) -> list[storage.File]:
     """The files to read. The parts of a run count only while the run is marked as successful."""
     uri = storage.normalize(location)
-    marker = storage.join(uri, SUCCESS)
-    finished = storage.stat(marker)
+    finished = storage.stat(storage.join(uri, SUCCESS))  # before the listing
     files = storage.list_files(uri)
-    parts = [file for file in files if file.uri.startswith(storage.join(uri, "part-"))]
-    manifest = decode_manifest(uri, Manifest) if finished else None
-    if parts and (finished is None or finished != storage.stat(marker)):
-        raise InputError(
-            uri,
-            None,
-            "there is no _SUCCESS, so the run is still going, failed or had too many rejects; "
-            f"run it again, or ask for '{uri}/part-*' to take the rows as they are",
-        )
-    if manifest:
-        check_parts(uri, manifest, parts)
-        _check_lines(uri, manifest, parts)
+    parts = defaultdict(list)
+    for file in files:
+        folder, _, name = file.uri.rpartition("/")
+        if name.startswith("part-") and folder.count("/") >= uri.count("/"):  # not named by a glob
+            parts[folder].append(file)
+    own = parts.pop(uri, [])
+    _check_run(uri, own, finished)
+    if own:
+        return own
+    for folder, some in parts.items():  # several runs' folders
+        if storage.stat(storage.join(folder, MANIFEST)) or list_names(folder, "_ledger"):
+            _check_run(folder, some, storage.stat(storage.join(folder, SUCCESS)))
     if not files:
         raise InputError(uri, None, "no records there; give the folder that label_corpus wrote")
-    return parts or files
+    return files
+
+
+def _check_run(folder: str, parts: Sequence[storage.File], finished: storage.File | None) -> None:
+    manifest = decode_manifest(folder, Manifest) if finished else None
+    if parts and (finished is None or finished != storage.stat(finished.uri)):
+        raise InputError(
+            folder,
+            None,
+            "there is no _SUCCESS, so the run is still going, failed or had too many rejects; "
+            f"run it again, or ask for '{folder}/part-*' to take the rows as they are",
+        )
+    if manifest:
+        check_parts(folder, manifest, parts)
+        _check_lines(folder, manifest, parts)
 
 
 def _check_lines(folder: str, manifest: Manifest, parts: Sequence[storage.File]) -> None:
