@@ -48,7 +48,7 @@ def plan(folder: str, files: int) -> None:
             part = Part(part_name(head, number, spec.format), uris, 0, RECORD_FORMAT_VERSION)
             storage.write_bytes(ledger.uri(staged_name(part.name)), b"")
             counts = dict.fromkeys(uris, Counts(documents=1, sentences=25, words=600))
-            digests = {uri: Digest(abs(hash(uri))) for uri in uris}
+            digests = {uri: Digest(h := abs(hash(uri)), 0, h, h) for uri in uris}
             ledger.claim(head, number, Receipt(counts, [part], set(), digests))
 
     settings = RunSettings(input="s3://news/wire", output=folder)

@@ -75,16 +75,16 @@ def _recount(
         old, with_rows = snapshot.inputs[uri], of_input[uri, False]
         rows = total(tally.of(uri) for tally in with_rows)
         lost = max(0, old.counts.sentences + old.lost - rows.sentences)
-        counts, digest, since = old.counts, old.digest, old.since
-        if lost or old.lost:
-            counts = rows._replace(
-                rejects=counts.rejects, no_parses=counts.no_parses, failures=counts.failures
+        new = old.with_rows(rows)._replace(lost=lost) if lost or old.lost else old
+        if old.digest is None:  # ledger format 1 recorded none of these
+            failures = sum(tally.of(uri).failures for tally in of_input[uri, True])
+            new = new._replace(
+                counts=new.counts._replace(failures=failures),
+                digest=add_digests(tally.digest(uri) for tally in with_rows),
+                since=entries.get(uri, 0),
+                is_inherited=True,
             )
-        if digest is None:  # ledger format 1 recorded none of these
-            digest = add_digests(tally.digest(uri) for tally in with_rows)
-            since = entries.get(uri, 0)
-            counts = counts._replace(failures=sum(t.of(uri).failures for t in of_input[uri, True]))
-        inputs[uri] = old._replace(counts=counts, digest=digest, since=since, lost=lost)
+        inputs[uri] = new
     return inputs
 
 

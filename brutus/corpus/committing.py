@@ -17,10 +17,9 @@ from brutus.core.jobs import Cluster
 from brutus.core.records import RECORD_FORMAT_VERSION
 from brutus.corpus.counting import add_digests
 from brutus.corpus.ledger import Ledger, staged_name
-from brutus.corpus.parts import Copy, copy_part, stage_records
+from brutus.corpus.parts import Copy, Documents, copy_part, stage_records
 from brutus.corpus.state import (
     Counts,
-    Digest,
     Head,
     Input,
     Loss,
@@ -35,6 +34,7 @@ Inputs = dict[str, Input]
 Selection = tuple[Part, Collection[str]]  # a part, and the inputs to take out of it
 
 _NOTHING = Input("", Counts())
+_NONE: Documents = {}
 
 
 class Commit:
@@ -106,9 +106,13 @@ def apply_plan(
     return with_parts(commit, snapshot, selections, retried), len(finished)
 
 
-def drop_inputs(commit: Commit, base: Snapshot, dropped: set[str]) -> Snapshot:
+def drop_inputs(
+    commit: Commit, base: Snapshot, dropped: set[str], doubled: Documents = _NONE
+) -> Snapshot:
+    """`doubled` are documents to take out of the inputs that stay."""
     inputs = {uri: known for uri, known in base.inputs.items() if uri not in dropped}
-    return with_parts(commit, replace(base, inputs=inputs), [(p, dropped) for p in base.parts])
+    selections = [(part, dropped) for part in base.parts]
+    return with_parts(commit, replace(base, inputs=inputs), selections, doubled=doubled)
 
 
 def with_parts(
@@ -116,6 +120,7 @@ def with_parts(
     snapshot: Snapshot,
     selections: Iterable[Selection],
     retried: Collection[str] = (),
+    doubled: Documents = _NONE,
 ) -> Snapshot:
     """The snapshot with these parts for its own. Those that must change are copied."""
     assert snapshot.spec
@@ -125,15 +130,16 @@ def with_parts(
         kept = {uri for uri in part.sources if uri not in dropped}
         has_old_rejects = part.holds_rejects and part.name in older
         redone = {uri for uri in kept if uri in retried} if has_old_rejects else set()
-        if kept and (redone or len(kept) < len(part.sources)):
-            copies.append(Copy(commit.uri(part), part, kept, redone))
+        skipped = {} if part.holds_rejects else {uri: doubled[uri] for uri in kept & doubled.keys()}
+        if kept and (redone or skipped or len(kept) < len(part.sources)):
+            copies.append(Copy(commit.uri(part), part, kept, redone, skipped))
         elif kept:
             parts.append(part)
 
     # All parts have one schema. Older ones are upgraded when the first newer one joins them.
     formats = {part.record_format for part in parts if not part.holds_rejects}
     if RECORD_FORMAT_VERSION in formats or any(not copy.part.holds_rejects for copy in copies):
-        copies += [Copy(commit.uri(p), p, {*p.sources}, set()) for p in parts if _is_older(p)]
+        copies += [Copy(commit.uri(p), p, {*p.sources}, set(), {}) for p in parts if _is_older(p)]
         parts = [part for part in parts if not _is_older(part)]
 
     place = commit.ledger, commit.head
@@ -158,7 +164,8 @@ def _relabelled(old: Input, new: Input, rejects_allowed: bool) -> Input:
 def _with_retried(old: Input, retry: Input) -> Input:
     assert old.digest and retry.digest
     tried = Counts(rejects=-old.counts.failures, failures=-old.counts.failures)
-    digest = add_digests([Digest(old.digest.read - old.digest.failed), retry.digest])
+    untried = old.digest._replace(read=old.digest.read - old.digest.failed, failed=0)
+    digest = add_digests([untried, retry.digest._replace(first=0)])
     return old._replace(counts=total([old.counts, tried, retry.counts]), digest=digest)
 
 

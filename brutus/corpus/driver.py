@@ -7,11 +7,12 @@ needed, then looks again, as does whoever loses a race:
 
 1. Commit a correction for lost parts, or to clear what an abandoned run left.
 2. Append a plan for whatever is new. With --overwrite its rows go into a draft.
-3. Commit the removal of inputs whose documents are stored under a new name.
+3. Commit the removal of documents that are stored under a new name.
 4. If the run has succeeded, commit its --prune, or put the draft in the folder's place.
 5. Conclude, with the manifest and `_SUCCESS`.
 """
 
+import gc
 import time
 from dataclasses import replace as replace_fields
 from datetime import UTC, datetime
@@ -33,16 +34,25 @@ from brutus.corpus.models import copied_models
 from brutus.corpus.planning import make_tasks, make_units, shards_to_label, weigh
 from brutus.corpus.progress import Progress
 from brutus.corpus.publishing import conclude, has_leftovers, publish
-from brutus.corpus.sources import allows_rejects, list_sources, renamed_inputs
+from brutus.corpus.renaming import without_doubles
+from brutus.corpus.sources import allows_rejects, list_sources
 from brutus.corpus.specs import choose_spec
 from brutus.corpus.state import Head, Plan, Snapshot, Spec, total
 from brutus.corpus.summary import Summary, summarize
 from brutus.formats.job_folder import withdraw_success
 
+# By default, Python spends 40% of a big run's planning on searching the listing for cycles.
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
+
 
 def run_corpus(settings: RunSettings, cluster: Cluster, log: TextIO | None = None) -> Summary:
     """`log` gets the progress line."""
-    return _Driver(settings, cluster, log).run()
+    thresholds = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        return _Driver(settings, cluster, log).run()
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 class _Driver:
@@ -148,12 +158,7 @@ class _Driver:
         gone = {uri for uri, known in self.gone.items() if base.inputs.get(uri) == known}
         if self._plan(commit, base, spec, afresh):
             return None
-        is_allowed = allows_rejects(self.settings, self.sources, base.inputs)
-        if renamed := renamed_inputs(gone, base.inputs, self.sources, failures=is_allowed):
-            new = drop_inputs(commit, base, renamed)
-            if self.ledger.append_commit(head, replace(snapshot, draft=new) if afresh else new):
-                self.done.renamed += len(renamed)
-                self.attempted -= renamed  # an emptied one is still listed, and is now new
+        if self._drop_doubles(commit, snapshot, base, gone):
             return None
 
         so_far = replace_fields(self.done, seconds=time.monotonic() - self.clock)
@@ -197,6 +202,23 @@ class _Driver:
             name = self.ledger.stage_plan(head, plan, units)
         if self.ledger.append_plan(head, name):
             self.own_plan, self.own_spec = head.number + 1, spec
+        return True
+
+    def _drop_doubles(
+        self, commit: Commit, snapshot: Snapshot, base: Snapshot, gone: set[str]
+    ) -> bool:
+        """Try to commit the removal of what is stored under a new name. False if nothing is."""
+        is_allowed = allows_rejects(self.settings, self.sources, base.inputs)
+        new = without_doubles(commit, base, gone, self.sources, failures=is_allowed)
+        if new is base:
+            return False
+        whole = new if base is snapshot else replace(snapshot, draft=new)
+        if self.ledger.append_commit(commit.head, whole):
+            dropped = base.inputs.keys() - new.inputs.keys()
+            smaller = [u for u, kept in new.inputs.items() if kept.counts != base.inputs[u].counts]
+            self.done.renamed += len(dropped) + len(smaller)
+            self.attempted -= dropped  # an emptied one is still listed, and is now new
+            self.gone = {uri: new.inputs[uri] for uri in gone - dropped}
         return True
 
     def _note_losses(self, before: Snapshot, after: Snapshot) -> None:

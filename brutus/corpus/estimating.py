@@ -102,9 +102,8 @@ def _rates(ledger: Ledger, spec: Spec, shards: Sequence[Shard]) -> tuple[float, 
 def _extrapolate(ledger: Ledger, spec: Spec, shard: Shard) -> tuple[float, float]:
     """A shard's words and CPU seconds, judged by the first entries of its file."""
     source, reading = shard.source, spec.reading
-    deque(
-        label_by_spec(ledger, spec, read_source(source, reading, slice(1), Bookmark())), 0
-    )  # warms up
+    first = read_source(source, reading, slice(1), Bookmark())
+    deque(label_by_spec(ledger, spec, first), 0)  # loads the model, which is not to be timed
     entries = words = 0
     started = time.process_time()
     for _, labelled in label_by_spec(

@@ -2,7 +2,7 @@
 
 import io
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -19,6 +19,8 @@ from brutus.core.settings.running import OutputFormat
 from brutus.corpus.ledger import Ledger, part_name, staged_name
 from brutus.corpus.state import Head, Loss, Part
 from brutus.formats.output.records import read_records, write_jsonl, write_parquet
+
+Documents = Mapping[str, set[int]]  # their indexes, by input
 
 _WRITERS = {"parquet": write_parquet, "jsonl": write_jsonl}
 _FAILURE_IN_0_2_0 = "the labeler failed on this document"
@@ -91,28 +93,48 @@ class Copy(NamedTuple):
     part: Part
     kept: set[str]  # inputs
     retried: set[str]  # inputs whose failures leave a part of rejects
+    doubled: Documents  # which leave a part of records
 
 
 def copy_part(ledger: Ledger, head: Head, format: OutputFormat, item: tuple[int, Copy]) -> Part:
     """Stage the copy, which has today's schema."""
-    number, (uri, part, kept, retried) = item
+    number, (uri, part, kept, retried, doubled) = item
+    if not part.holds_rejects:
+        return stage_records(ledger, head, number, format, read_part(uri, part, kept, doubled))
+    _check_size(uri, part)
+    sources: set[str] = set()
+
+    def lines() -> Iterator[bytes]:
+        for reject in read_rejects(uri):
+            if reject.source in kept and not (reject.failed_in and reject.source in retried):
+                sources.add(reject.source)
+                yield _line(reject)
+
+    return stage_rejects(ledger, head, number, lines(), [])._replace(sources=sorted(sources))
+
+
+def read_part(
+    uri: str, part: Part, sources: Collection[str], skipped: Documents
+) -> Iterator[pa.RecordBatch]:
+    """The records of these inputs, but for the skipped documents."""
+    _check_size(uri, part)
+    wanted = pa.array(list(sources), pa.string())
+    indexes = {source: pa.array(skipped[source]) for source in part.sources if source in skipped}
+    with storage.open_read(uri) as stream:
+        for batch in read_records(stream, uri):
+            is_kept = pc.is_in(batch["source"], wanted)
+            for source, numbers in indexes.items():
+                is_own = pc.equal(batch["source"], source)
+                is_kept = pc.and_not(
+                    is_kept, pc.and_(is_own, pc.is_in(batch["doc_index"], numbers))
+                )
+            yield batch.filter(is_kept)
+
+
+def _check_size(uri: str, part: Part) -> None:
     file = storage.stat(uri)
     if file and part.size not in (None, file.size):
         raise storage.ChangedFileError(f"{uri}: changed during the run; run again")
-    if part.holds_rejects:
-        sources: set[str] = set()
-
-        def lines() -> Iterator[bytes]:
-            for reject in read_rejects(uri):
-                if reject.source in kept and not (reject.failed_in and reject.source in retried):
-                    sources.add(reject.source)
-                    yield _line(reject)
-
-        return stage_rejects(ledger, head, number, lines(), [])._replace(sources=sorted(sources))
-    wanted = pa.array(kept, pa.string())
-    with storage.open_read(uri) as stream:
-        batches = (b.filter(pc.is_in(b["source"], wanted)) for b in read_records(stream, uri))
-        return stage_records(ledger, head, number, format, batches)
 
 
 def salvage_part(

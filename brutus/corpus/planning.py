@@ -34,9 +34,11 @@ Block = tuple[int, int, Bookmark]  # the entries so far, their bytes, and the wa
 
 
 def is_due(source: Source, known: Input | None, rejects_allowed: bool) -> bool:
-    """Whether a source is new, has changed, has lost rows, or has rows that were withheld."""
+    """Whether a source is new, has changed, has lost rows, or may now give rows that it did not."""
     if known is None or known.version != source.version:
         return True
+    if known.is_inherited and not known.has_rows:
+        return True  # today's readers may know its format
     return bool(known.withheld and rejects_allowed if known.outdated else known.lost)
 
 
@@ -85,9 +87,9 @@ def make_units(shards: Sequence[Shard], settings: RunSettings, cluster: Cluster)
     weight = sum(shard.weight for shard in small) + sum(blocks[-1][1] for blocks in surveys)
     target = _unit_weight(weight, cores, most)
     cut = [
-        [p]
+        [shard]
         for source, blocks in zip(big, surveys, strict=True)
-        for p in _cut(source, blocks, target)
+        for shard in _cut(source, blocks, target)
     ]
     return cut + [small[run] for run in pack([shard.weight for shard in small], target)]
 

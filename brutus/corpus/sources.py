@@ -2,8 +2,7 @@
 
 import functools
 import os
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from brutus import storage
 from brutus.core.documents import Bookmark, Entry
@@ -13,7 +12,7 @@ from brutus.core.settings.running import RunSettings
 from brutus.corpus.state import Input, Source
 from brutus.formats.documents.sources import read_file
 from brutus.formats.files import companions
-from brutus.storage import File, links
+from brutus.storage import File
 
 # What a read raises when its file is no longer the one that was listed.
 CHANGED = (storage.ChangedFileError, storage.MissingFileError)
@@ -46,34 +45,6 @@ def list_sources(settings: RunSettings) -> list[Source]:
         finder("dependencies", settings.dependencies),
     )
     return [Source(file, trees(file.uri), dependencies(file.uri)) for file in files]
-
-
-def renamed_inputs(
-    gone: Collection[str], inputs: Mapping[str, Input], sources: Sequence[Source], failures: bool
-) -> set[str]:
-    """The gone or outdated inputs whose very documents a listed input has stored as well.
-
-    Two files that came in together are two inputs, however alike. `failures` allows the listed one
-    to lack the documents that Brutus failed on.
-    """
-    vacated = defaultdict(list)
-    for uri, known in inputs.items():
-        if known.digest and known.has_rows and (known.outdated or uri in gone):
-            vacated[known.digest.read].append(uri)
-    arrivals, files = defaultdict(set), set()
-    for source in sources if vacated else ():
-        new = inputs.get(source.uri)
-        if not new or not new.digest or new.outdated or new.lost or not new.has_rows:
-            continue
-        if new.digest.read in vacated and (failures or not new.counts.failures):
-            arrivals[new.digest.read].add(new.since)
-            files.add((new.digest.read, links.identity(source.uri)))
-    return {
-        uri
-        for digest, entries in arrivals.items()
-        for uri in vacated[digest]
-        if entries != {inputs[uri].since} or (digest, links.identity(uri)) in files
-    }
 
 
 def allows_rejects(

@@ -4,6 +4,7 @@ Lists that grow with the input are stored as bare arrays, so a new field goes la
 """
 
 from collections.abc import Iterable
+from operator import itemgetter
 from typing import NamedTuple
 
 from msgspec import Struct, field
@@ -27,7 +28,8 @@ class Counts(NamedTuple):
 
 
 def total(counts: Iterable[Counts]) -> Counts:
-    return Counts(*map(sum, zip(*counts, strict=True)))
+    rows = list(counts)  # zip(*rows) would make an iterator for each of a million inputs
+    return Counts(*(sum(map(itemgetter(field), rows)) for field in range(len(Counts._fields))))
 
 
 class Source(NamedTuple):
@@ -100,10 +102,13 @@ class Part(NamedTuple):
 
 
 class Digest(NamedTuple):
-    """Sums of hashes of an input's documents, which do not depend on its name or compression."""
+    """Hashes of an input's documents, which do not depend on its name or compression."""
 
-    read: int = 0
+    read: int = 0  # their sum
     failed: int = 0  # the part of `read` that a retry will read again
+    # Landmarks, of which a file that grew or was edited nearly always keeps one. 0 is none.
+    first: int = 0
+    least: int = 0
 
 
 class Receipt(Struct, frozen=True):
@@ -124,10 +129,17 @@ class Input(NamedTuple):
     since: int = 0  # the entry that brought those documents
     withheld: int = 0  # this version's good documents, if its rejects kept them out
     lost: int = 0  # sentences that were in a lost part
+    is_inherited: bool = False  # from ledger format 1, whose readers knew fewer kinds of file
 
     @property
     def has_rows(self) -> bool:
         return bool(self.counts.sentences or self.lost)
+
+    def with_rows(self, rows: Counts) -> "Input":
+        """With the counts of other records, and its own of the entries that give no record."""
+        old = self.counts
+        counts = rows._replace(rejects=old.rejects, no_parses=old.no_parses, failures=old.failures)
+        return self._replace(counts=counts)
 
 
 class Loss(Struct, frozen=True):

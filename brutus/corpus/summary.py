@@ -30,7 +30,7 @@ class Summary:
     stored: Counts = Counts()  # noqa: RUF009  # of the whole folder
     gone: int = 0  # inputs that are no longer listed, whose rows stay
     pruned: int = 0
-    renamed: int = 0  # gone inputs that a listed one has replaced
+    renamed: int = 0  # gone inputs of which a listed one has replaced all or most
     changed: Sequence[str] = ()  # while they were being read
     outdated: Sequence[str] = ()  # whose new version has too many rejects to replace their rows
     emptied: Sequence[str] = ()  # which have rows, and would now have none
@@ -85,9 +85,8 @@ class Summary:
             "Rows of these files are lost; restore the part or the file:": self.lost,
             "Kept older rows, as the new version is unreadable or has rejects:": self.outdated,
             "Kept older rows, as these files are empty or would give no rows:": self.emptied,
-            "Changed or vanished during the run, or unseen by executors; any older rows stay:": (
-                self.changed
-            ),
+            "Changed or vanished during the run, a broken link, or unseen by executors; any older "
+            "rows stay:": self.changed,
         }.items():
             if lines:
                 yield from (heading, *examples(lines))

@@ -59,6 +59,7 @@ def labelled_texts(monkeypatch, tmp_path, failing_texts):
             if isinstance(entry, Document) and entry.text.strip():
                 key = {"source": entry.source, "doc_index": entry.index, "text": entry.text}
                 key |= {"doc_id": entry.id, "doc_hash": doc_hash(entry.text), "sentence": 0}
+                key |= {"date": entry.date, "meta": list(entry.meta.items())}
                 status = "foreign" if entry.text.startswith("¡") else model.content
                 tokens = [{"text": word} for word in entry.text.split()]
                 rows = [key | {"tokens": tokens, "status": status, "propositions": []}]

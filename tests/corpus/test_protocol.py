@@ -221,6 +221,9 @@ class World:
             self.history.setdefault(link, []).append(texts)
         elif kind == "empty":
             self.write(uri, [])
+        elif kind == "grow and move":
+            self.remove(uri)
+            self.write(other, [*texts, f"v{next(self.store.versions)} added"])
         elif kind in ("delete", "move", "compress"):
             self.remove(uri)
             if kind != "delete":
@@ -259,7 +262,7 @@ class World:
                 assert not is_strict or new in map(set, self.history[uri]), f"{uri} is not whole"
 
 
-SLIPS = ["write"] * 5 + ["delete", "move", "compress", "link", "empty", "bug"]
+SLIPS = ["write"] * 5 + ["delete", "move", "grow and move", "compress", "link", "empty", "bug"]
 SLIPS += ["delete part", "cut part", "restore"]
 MISTAKES = [{"input": ELSEWHERE}, {"text_field": ("bodyy",)}]
 

@@ -214,6 +214,101 @@ def test_files_that_are_merely_alike_are_two_inputs(job):
     assert job.texts() == ["No news."] * 3 and "holds 3 sentences of 3 files" in str(summary)
 
 
+@pytest.mark.parametrize("format", ["parquet", "jsonl"])
+@pytest.mark.parametrize(
+    "edited",
+    [STORIES[:50], ["Latest.", *SOME], ["Corrected.", *SOME[1:]], [*SOME[:9], *SOME[12:]]],
+    ids=["grown", "grown at the top", "corrected", "shortened"],
+)
+def test_a_file_that_was_edited_and_moved_loses_no_document_and_doubles_none(job, format, edited):
+    job.write("a.jsonl", *SOME)
+    job.write("b.jsonl", "other")
+    job.run(format=format, unit_megabytes=0.0005)
+    Path(job.input, "a.jsonl").unlink()
+    job.write("c.jsonl", *edited)
+    summary, expected = job.run(format=format), sorted({*SOME, *edited, "other"})
+    assert summary.succeeded and summary.renamed == 1 and sorted(job.texts()) == expected
+    assert summary.stored.documents == len(expected)
+    assert summary.stored.words == len(" ".join(expected).split())
+    job.write("a.jsonl", *SOME)
+    assert job.run(format=format).succeeded and job.texts() == [*SOME, "other", *edited]
+
+
+def test_what_is_left_of_an_edited_file_is_pruned_by_the_same_run(job):
+    job.write("a.jsonl", *SOME)
+    job.run()
+    Path(job.input, "a.jsonl").unlink()
+    job.write("b.jsonl", *SOME[:30])
+    assert job.run(prune=True).pruned == 1 and job.texts() == SOME[:30]
+
+
+def test_a_log_that_grew_before_it_was_rotated_is_stored_once(job):
+    job.write("today.jsonl", *SOME[:10])
+    job.run()
+    job.write("monday.jsonl", *SOME)
+    job.write("today.jsonl")
+    assert job.run().succeeded and job.texts() == SOME
+
+
+def test_a_file_that_was_stored_under_two_names_and_lost_both_is_stored_once(job):
+    for name in ("a.jsonl", "b.jsonl"):
+        job.write(name, *SOME)
+        job.run()
+    shutil.rmtree(job.input)
+    job.write("c.jsonl", "other")
+    assert job.run().gone == 1 and job.texts() == [*SOME, "other"]
+
+
+def test_a_gone_file_keeps_the_few_documents_that_it_shares_with_a_later_one(job):
+    job.write("a.jsonl", "Good morning.", *SOME[:2])
+    job.run()
+    Path(job.input, "a.jsonl").unlink()
+    job.write("b.jsonl", "Good morning.", *SOME[2:4])
+    assert not job.run().renamed and len(job.texts()) == 6
+    before = names(job)
+    assert job.run().gone == 1 and names(job) == before
+
+
+def test_a_reprint_with_other_kept_fields_is_another_document(job):
+    for outlet in ("Courier", "Herald"):
+        shutil.rmtree(job.input, ignore_errors=True)
+        article = json.dumps({"text": "Rates rose.", "outlet": outlet})
+        storage.write_bytes(f"{job.input}/{outlet}.jsonl", article.encode())
+        job.run(keep=("outlet",))
+    assert job.texts() == ["Rates rose."] * 2
+
+
+def test_the_rejects_of_an_unreadable_file_that_moved_are_listed_once(job):
+    job.write("a.jsonl", "one")
+    job.write("b.jsonl", None)
+    job.run(max_rejected=1)
+    move_folder(job)
+    summary = job.run(max_rejected=1)
+    assert not summary.gone and summary.stored.rejects == len(rejects(job.output)) == 1
+
+
+def test_export_refuses_a_copy_that_still_has_a_replaced_part(job, tmp_path):
+    for text in ("first draft", "the second draft"):
+        job.write("a.jsonl", text)
+        job.run()
+        copy = shutil.copytree(job.output, tmp_path / "copy", dirs_exist_ok=True)
+    with pytest.raises(InputError, match="is not in _manifest"):
+        find_records(copy)
+
+
+@pytest.mark.parametrize("asked", ["years", "years/*"])
+def test_export_checks_each_of_several_runs(job, tmp_path, asked):
+    job.write("a.jsonl", *SOME)
+    for year in ("2023", "2024"):
+        job.output = f"{tmp_path}/years/{year}"
+        job.run(format="jsonl")
+    assert len(find_records(tmp_path / asked)) == 2
+    lose(parts(job.output)[0], "cut at a line's end")
+    with pytest.raises(InputError, match=r"2024: part-.* bytes"):
+        find_records(tmp_path / asked)
+    assert len(find_records(tmp_path / "years/*/part-*")) == 2
+
+
 def test_a_document_that_brutus_failed_on_is_tried_again_alone(job, failing_texts, labelled_texts):
     job.write("a.jsonl", *SOME, None)
     job.write("b.jsonl", "first", "last")

@@ -1,6 +1,7 @@
 """Everything that 0.2.0 stored opens whole, and can be added to."""
 
 import json
+import zlib
 from itertools import count
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from brutus.core.jobs import Cluster
 from brutus.core.records import RECORD
 from brutus.core.settings.running import RunSettings
 from brutus.core.settings.training_jobs import ConvertSettings, ExtractSettings, TrainSettings
-from brutus.corpus import models
+from brutus.corpus import counting, models
 from brutus.corpus.driver import run_corpus
 from brutus.formats.output.stored import find_records, read_stored
 from brutus.formats.treebank.converted import read_treebank
@@ -129,6 +130,27 @@ def test_inputs_that_have_moved_since_are_stored_once(thaw, monkeypatch):
         assert not run(output, name, str(FROZEN / input)).gone
         assert [row["text"] for row in records(output)] == texts
     assert json.loads(Path(output, "_manifest").read_text())["onnxruntime"]
+
+
+def test_a_moved_input_that_is_read_otherwise_today_is_stored_once(thaw, monkeypatch):
+    output = thaw("parquet")
+    monkeypatch.setattr(counting, "doc_hash", str.upper)
+    copy_folder(DERIVATIONS, "s3://frozen/moved")
+    assert run(output, "parquet", "s3://frozen/moved").renamed == 3 and nouns(output) == NOUNS
+
+
+def test_a_file_that_was_rejected_whole_is_read_again_once(thaw):
+    output = thaw("jsonl")
+    storage.write_bytes(uri := f"{DERIVATIONS}/d.auto", auto("dock"))
+    [file], [rejected] = Path(output).glob("_brutus/*-snapshot-*"), Path(output).glob("_rejects-*")
+    snapshot = json.loads(zlib.decompress(file.read_bytes()))
+    snapshot["inputs"][uri] = [storage.stat(uri).version, [0, 1, 0, 0, 0], False]
+    dict(snapshot["parts"])[rejected.name].append(uri)
+    file.write_bytes(zlib.compress(json.dumps(snapshot).encode()))
+    reject = {"source": uri, "doc_index": 0, "line": None, "cause": "its format is unknown"}
+    rejected.write_text(rejected.read_text() + json.dumps(reject) + "\n")
+    assert run(output, "jsonl").inputs_labelled == 1 and nouns(output) == [*NOUNS, "dock"]
+    assert len(rejects(output)) == 1 and "Nothing new" in str(run(output, "jsonl"))
 
 
 @pytest.mark.parametrize("more", [0, 50])
