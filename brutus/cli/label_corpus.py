@@ -78,7 +78,7 @@ def run(arguments: Namespace) -> int:
 def _shortfall(summary: "Summary") -> int:
     if summary.has_new_loss:
         return ROWS_LOST
-    if summary.emptied or (summary.too_many_rejects and not summary.may_pass):
+    if summary.emptied or (summary.too_many_rejects and not summary.retry_may_help):
         return BAD_INPUT
     return INPUT_CHANGED if summary.changed else FAILED
 
@@ -90,5 +90,6 @@ def _status(error: BrutusError) -> int:
 
     if isinstance(error, NoInputError):
         return NO_INPUT
-    may_pass = isinstance(error, StorageError | ClusterError) and not isinstance(error, AccessError)
-    return FAILED if may_pass else REFUSED
+    if isinstance(error, StorageError | ClusterError) and not isinstance(error, AccessError):
+        return FAILED
+    return REFUSED

@@ -69,7 +69,7 @@ class _Driver:
         self.may_restart = True  # until the folder has a spec of this run's choosing
         self.own_spec: Spec | None = None
         self.own_plan, self.is_tidy = 0, False
-        self.attempted: set[str] = set()  # so that an input that keeps changing cannot hold us
+        self.attempted: set[str] = set()  # so that an input that keeps changing is tried only once
         self.gone: Inputs = {}  # as they were when the listing lacked them
         self.damaged: set[str] = set()  # the inputs that this run found to have lost rows
 

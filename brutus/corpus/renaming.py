@@ -72,7 +72,7 @@ def _same_files(vacated: Inputs, whole: Inputs) -> set[str]:
     unsure = {
         uri: old
         for uri, old in vacated.items()
-        if not old.outdated and (old.is_inherited or not old.has_rows)
+        if old.version and not old.outdated and (old.is_inherited or not old.has_rows)
     }
     if not unsure:
         return set()
@@ -91,7 +91,7 @@ def _same_files(vacated: Inputs, whole: Inputs) -> set[str]:
 
 def _can_replace(new: Input, old: Input) -> bool:
     is_whole = new.has_rows and new.counts.rejects <= old.counts.rejects
-    return new.since > old.since and (is_whole or not old.has_rows)
+    return new.since > old.since and not new.is_inherited and (is_whole or not old.has_rows)
 
 
 def _successors(vacated: Inputs, whole: Inputs) -> dict[str, set[str]]:

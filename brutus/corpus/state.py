@@ -122,7 +122,7 @@ class Receipt(Struct, frozen=True):
 
 
 class Input(NamedTuple):
-    version: str
+    version: str  # empty once some of its documents have passed to another input
     counts: Counts
     outdated: bool = False  # the rows are an older version's, as this one could not replace them
     digest: Digest | None = None  # of the documents that the rows came from

@@ -40,7 +40,7 @@ class Summary:
     reject_files: Sequence[str] = ()
     first_rejects: Sequence[Reject] = ()
     too_many_rejects: bool = False
-    may_pass: bool = False  # the rejects would be few enough without Brutus's own failures
+    retry_may_help: bool = False  # the rejects would be few enough without Brutus's own failures
     is_drop_pending: bool = False  # a --prune or --overwrite has not been carried out
 
     @property
@@ -95,9 +95,10 @@ class Summary:
         if self.is_drop_pending:
             yield "Nothing was deleted, as the run did not succeed."
         for advice, is_needed in {
-            "run the same command again": self.changed or (self.too_many_rejects and self.may_pass),
+            "run the same command again": self.changed
+            or (self.too_many_rejects and self.retry_may_help),
             "correct or remove the rejected input, or raise --max-rejected": (
-                self.too_many_rejects and not self.may_pass
+                self.too_many_rejects and not self.retry_may_help
             ),
             "restore the files that give no rows, or remove them from the input": self.emptied,
             "restore the lost rows, or run again to go on without them": self.has_new_loss,
@@ -156,7 +157,7 @@ def summarize(
         reject_files=_few(reject_files) if is_draft else [f"{so_far.output}/_rejects-*"],
         first_rejects=list(islice(rejects, EXAMPLES)),
         too_many_rejects=not is_allowed,
-        may_pass=allows_rejects(settings, sources, listed, failures=False),
+        retry_may_help=allows_rejects(settings, sources, listed, failures=False),
         is_drop_pending=is_drop_pending,
     )
 

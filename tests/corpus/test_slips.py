@@ -314,7 +314,7 @@ def test_a_document_that_brutus_failed_on_is_tried_again_alone(job, failing_text
     job.write("b.jsonl", "first", "last")
     failing_texts.update([SOME[3], SOME[30], "last"])
     summary = job.run(max_rejected=1, unit_megabytes=0.0005)
-    assert summary.too_many_rejects and summary.may_pass and len(rejects(job.output)) == 4
+    assert summary.too_many_rejects and summary.retry_may_help and len(rejects(job.output)) == 4
     for mended, tried in (SOME[3], 3), ("last", 2), (SOME[30], 1):
         failing_texts.remove(mended)
         labelled_texts.clear()

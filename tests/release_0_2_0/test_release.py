@@ -1,5 +1,6 @@
 """Everything that 0.2.0 stored opens whole, and can be added to."""
 
+import gzip
 import json
 import zlib
 from itertools import count
@@ -137,6 +138,18 @@ def test_a_moved_input_that_is_read_otherwise_today_is_stored_once(thaw, monkeyp
     monkeypatch.setattr(counting, "doc_hash", str.upper)
     copy_folder(DERIVATIONS, "s3://frozen/moved")
     assert run(output, "parquet", "s3://frozen/moved").renamed == 3 and nouns(output) == NOUNS
+
+
+def test_what_edits_left_of_two_files_of_one_name_both_stay(thaw):
+    output = thaw("parquet")
+    data = gzip.decompress((FROZEN / "derivations/c.auto.gz").read_bytes())
+    storage.delete([f"{DERIVATIONS}/c.auto.gz"])
+    for folder, noun in ("first", b"dock"), ("second", b"pier"):
+        edited = gzip.compress(data.replace(b"ferry", noun))
+        storage.write_bytes(f"{DERIVATIONS}/{folder}/c.auto.gz", edited)
+        assert run(output, "parquet").renamed == 1
+        storage.delete([f"{DERIVATIONS}/{folder}/c.auto.gz"])
+    assert sorted(nouns(output)) == sorted([*NOUNS, "dock", "pier"])
 
 
 def test_a_file_that_was_rejected_whole_is_read_again_once(thaw):
