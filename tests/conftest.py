@@ -6,6 +6,8 @@ from hypothesis import settings
 
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+# Tests run in two processes, and threads that wait by spinning would starve both.
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 pytest_plugins = ["tests.servers"]
 
