@@ -13,13 +13,14 @@ from brutus.core.hashes import doc_hash
 from brutus.corpus.state import Counts, Digest
 
 _DIGEST_BYTES = 8
+DIGEST_MODULUS = 256**_DIGEST_BYTES
 _DIGESTED = ["source", "doc_index", "doc_id", "date", "doc_hash", "meta"]
 
 
 def add_digests(digests: Iterable[Digest]) -> Digest:
     """The result does not depend on where a file was cut into shards."""
     *summed, least = zip(Digest(), *digests, strict=True)
-    read, failed, first = (sum(column) % 256**_DIGEST_BYTES for column in summed)
+    read, failed, first = (sum(column) % DIGEST_MODULUS for column in summed)
     return Digest(read, failed, first, min(filter(None, least), default=0))
 
 

@@ -5,19 +5,25 @@ An input is vacated when its rows have no file behind them: it is gone, or outda
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import permutations
+from itertools import accumulate, permutations
+from typing import NamedTuple
 
 import pyarrow as pa
 from msgspec.structs import replace
 
 from brutus.corpus.committing import Commit, Inputs, drop_inputs
-from brutus.corpus.counting import Tally, stored_hashes
-from brutus.corpus.parts import read_part
+from brutus.corpus.counting import DIGEST_MODULUS, Tally, stored_hashes
+from brutus.corpus.parts import Documents, read_part
 from brutus.corpus.state import Digest, Input, Part, Snapshot, Source
 from brutus.storage import links
 
-Comparison = tuple[dict[str, set[str]], list[tuple[str, Part]]]  # successors, and parts by URI
-Overlap = tuple[set[int], Tally]  # an input's documents that are stored twice, and its others
+
+class _Comparison(NamedTuple):
+    """One task's vacated inputs, their successors, and the parts of both."""
+
+    vacated: Inputs
+    successors: dict[str, set[str]]
+    parts: list[tuple[str, Part]]  # with their URIs
 
 
 def without_doubles(
@@ -96,7 +102,7 @@ def _can_replace(new: Input, old: Input) -> bool:
 
 def _successors(vacated: Inputs, whole: Inputs) -> dict[str, set[str]]:
     """For each vacated input, the newest later inputs that have one of its landmarks."""
-    marked = {uri: old for uri, old in vacated.items() if old.counts.sentences and not old.lost}
+    marked = {uri: old for uri, old in vacated.items() if old.has_rows}
     wanted = {mark for old in marked.values() for mark in _landmarks(old)}
     newest: dict[int, str] = {}
     for uri, new in whole.items():
@@ -119,62 +125,81 @@ def _without_overlaps(
     commit: Commit, base: Snapshot, successors: Mapping[str, set[str]]
 ) -> Snapshot:
     """Each input is compared once, since it comes out with no landmarks."""
-    inputs, doubled = dict(base.inputs), {}
-    for overlaps in commit.cluster.run(_compare, _comparisons(commit, base, successors)):
-        for uri, (indexes, rest) in overlaps.items():
-            old = inputs[uri]
-            if indexes:
-                doubled[uri] = indexes
-                version = old.version if old.outdated else ""  # if it returns, it is labelled again
-                old = old.with_rows(rest.of(uri))._replace(version=version, digest=rest.digest(uri))
-            assert old.digest
-            inputs[uri] = old._replace(digest=Digest(old.digest.read, old.digest.failed))
-    emptied = {uri for uri in doubled if not inputs[uri].has_rows}
-    partly = {uri: indexes for uri, indexes in doubled.items() if uri not in emptied}
-    return drop_inputs(commit, replace(base, inputs=inputs), emptied, partly)
+    inputs, replaced, doubled = dict(base.inputs), set[str](), dict[str, set[int]]()
+    for uri in successors:
+        digest = inputs[uri].digest
+        inputs[uri] = inputs[uri]._replace(digest=digest and digest._replace(first=0, least=0))
+    for whole, shared, rest in commit.cluster.run(_compare, _comparisons(commit, base, successors)):
+        replaced |= whole
+        doubled |= shared
+        for uri in shared:
+            left = (
+                inputs[uri].with_rows(rest.of(uri))._replace(digest=Digest(rest.digest(uri).read))
+            )
+            inputs[uri] = left if left.outdated else left._replace(version="")
+    return drop_inputs(commit, replace(base, inputs=inputs), replaced, doubled)
 
 
 def _comparisons(
     commit: Commit, base: Snapshot, successors: Mapping[str, set[str]]
-) -> list[Comparison]:
-    """One task for all the inputs that begin in the same part."""
+) -> list[_Comparison]:
+    """One task for all the inputs whose successors begin in the same part."""
     compared, parts_of = set(successors).union(*successors.values()), defaultdict(list)
     for number, part in enumerate(base.parts):
         for uri in () if part.holds_rejects else compared.intersection(part.sources):
             parts_of[uri].append(number)
     groups: dict[int, dict[str, set[str]]] = defaultdict(dict)
     for uri, later in successors.items():
-        groups[parts_of[uri][0]][uri] = later
+        groups[min((n for new in later for n in parts_of[new]), default=0)][uri] = later
     comparisons = []
     for group in groups.values():
         numbers = {n for uri in set(group).union(*group.values()) for n in parts_of[uri]}
-        comparisons.append((group, [(commit.uri(base.parts[n]), base.parts[n]) for n in numbers]))
+        parts = [(commit.uri(base.parts[n]), base.parts[n]) for n in numbers]
+        comparisons.append(_Comparison({uri: base.inputs[uri] for uri in group}, group, parts))
     return comparisons
 
 
-def _compare(comparison: Comparison) -> dict[str, Overlap]:
-    """On an executor. Files that share half their documents or fewer are different files."""
-    successors, parts = comparison
+def _compare(comparison: _Comparison) -> tuple[set[str], dict[str, set[int]], Tally]:
+    """On an executor: the inputs that are stored again whole, the shared documents of those that
+    mostly are, and a tally of what the latter keep.
+    """
+    vacated, successors, parts = comparison
 
-    def records(sources: Collection[str]) -> Iterator[pa.RecordBatch]:
+    def records(sources: Collection[str], skipped: Documents) -> Iterator[pa.RecordBatch]:
         for uri, part in parts:
             if any(source in sources for source in part.sources):
-                yield from read_part(uri, part, sources, doubled)
+                yield from read_part(uri, part, sources, skipped)
 
-    doubled: dict[str, set[int]] = {}
     hashes: dict[str, dict[int, int]] = defaultdict(dict)
-    for batch in records(set(successors).union(*successors.values())):
+    for batch in records(set(successors).union(*successors.values()), {}):
         for source, index, hashed in stored_hashes(batch):
             hashes[source][index] = hashed
-    for uri, later in successors.items():
-        unmatched, indexes = Counter(h for new in later for h in hashes[new].values()), set()
-        for index, hashed in hashes[uri].items():
-            if unmatched[hashed]:
-                unmatched[hashed] -= 1
-                indexes.add(index)
-        if 2 * len(indexes) > len(hashes[uri]):
-            doubled[uri] = indexes
+    whole, shared = set(), {}
+    for uri, old in vacated.items():
+        later = [hashes[new] for new in successors[uri]]
+        if old.lost:  # its lost documents are known only by its digest
+            if old.digest and any(_begins_with(new, old.digest) for new in later):
+                whole.add(uri)
+        elif len(indexes := _shared(hashes[uri], later)) == len(hashes[uri]):
+            whole.add(uri)
+        elif 2 * len(indexes) > len(hashes[uri]):
+            shared[uri] = indexes
     rest = Tally()
-    for batch in records(doubled):
+    for batch in records(shared, shared):
         rest.count_stored(batch)
-    return {uri: (doubled.get(uri, set()), rest) for uri in successors}
+    return whole, shared, rest
+
+
+def _begins_with(hashes: Mapping[int, int], digest: Digest) -> bool:
+    sums = accumulate(hashes[index] for index in sorted(hashes))
+    return any(each % DIGEST_MODULUS == digest.read for each in sums)
+
+
+def _shared(hashes: Mapping[int, int], others: Sequence[Mapping[int, int]]) -> set[int]:
+    """The indexes of the documents that the others have too, and as often."""
+    unmatched, indexes = Counter(hashed for other in others for hashed in other.values()), set()
+    for index, hashed in hashes.items():
+        if unmatched[hashed]:
+            unmatched[hashed] -= 1
+            indexes.add(index)
+    return indexes

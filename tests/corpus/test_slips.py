@@ -250,6 +250,16 @@ def test_a_log_that_grew_before_it_was_rotated_is_stored_once(job):
     assert job.run().succeeded and job.texts() == SOME
 
 
+def test_a_file_that_grew_and_moved_makes_up_for_its_lost_part(job):
+    job.write("a.jsonl", *SOME)
+    job.run(unit_megabytes=0.0005)
+    lose(parts(job.output)[1], "deleted")
+    Path(job.input, "a.jsonl").unlink()
+    job.write("b.jsonl", *STORIES[:50])
+    summary = job.run()
+    assert summary.succeeded and not summary.lost and job.texts() == STORIES[:50]
+
+
 def test_a_file_that_was_stored_under_two_names_and_lost_both_is_stored_once(job):
     for name in ("a.jsonl", "b.jsonl"):
         job.write(name, *SOME)
