@@ -132,5 +132,5 @@ class RecipeSettings(Settings, frozen=True):
         features=("ccg", "parg", "mapping", "cfg", "dependencies", "frames")
     )
     ccg_parser: ParserSettings = ParserSettings(epochs=5)  # `ccg` is calibrated on its output
-    # The share of that output that `ccg` also learns. All of it cost 1.4 F1 on correct derivations.
+    # The share of that output that `ccg` also learns. It costs F1 on correct derivations.
     ccg_parsed_share: Annotated[float, Meta(ge=0, le=1)] = 0.0
