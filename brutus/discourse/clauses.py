@@ -122,6 +122,14 @@ class Clauses:
         return self.verb_is({"NN", "NNS", "NNP", "NNPS"})
 
     @cached_property
+    def in_headline(self) -> Flags:
+        return self.view.sentences.section.equals("headline")[self.view.tokens.sentence]
+
+    @cached_property
+    def is_passive(self) -> Flags:
+        return self.has(self.relation.equals("aux:pass"))
+
+    @cached_property
     def is_inverted(self) -> Flags:
         return (self.auxiliary >= 0) & (self.auxiliary < self.subject)
 

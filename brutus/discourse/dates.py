@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from brutus.core.arrays import Ints
+from brutus.core.arrays import Flags, Ints
 from brutus.discourse import times
 from brutus.discourse.clauses import VERBS, Clauses, holds
 from brutus.discourse.factuality import Factuality
 from brutus.discourse.implications import FUTURE, UNCERTAIN
-from brutus.text.dates import article_date
+from brutus.text.dates import MONTHS, article_date
 from brutus.text.wordlists import word_set
 
 _DAYS = frozenset({*times.WEEKDAYS, "yesterday", "today", "tomorrow"})
@@ -21,6 +21,7 @@ _DATED = word_set(
 )
 _ADJUNCTS = word_set("obl obl:unmarked obl:tmod nmod:unmarked nmod:tmod")
 _AWAITING = word_set("of before for to until")  # as in "ahead of Sunday's vote"
+_APART = word_set("because due after following since before despite")  # "after a fire Monday"
 _CHANGING = word_set(
     """rise fall grow drop climb jump slip decline increase decrease narrow widen double soar surge
     plunge ease improve shrink"""
@@ -50,7 +51,18 @@ def event_dates(clauses: Clauses, factuality: Factuality) -> dict[str, pa.Array]
             dates[number] = str(time)
             if "then" not in parts:
                 last, last_sentence = time, sentence
+    for beginning, begun in _beginnings(clauses):
+        dates[beginning] = dates[beginning] or dates[begun]
     return {"event_date": pa.array(dates, pa.string())}
+
+
+def _beginnings(clauses: Clauses) -> Iterator[tuple[int, int]]:
+    """The two propositions of "began trading on Monday", which share a time."""
+    is_begun = clauses.relation.equals("xcomp")
+    is_begun &= holds(clauses.lemma.isin({"begin", "start", "resume"}), clauses.head)
+    proposition = clauses.view.tokens.proposition
+    begun = np.flatnonzero(is_begun & (proposition >= 0) & (proposition[clauses.head] >= 0))
+    return zip(proposition[clauses.head[begun]].tolist(), proposition[begun].tolist(), strict=True)
 
 
 def _time_phrases(clauses: Clauses) -> Iterator[tuple[int, int, str]]:
@@ -70,25 +82,40 @@ def _time_phrases(clauses: Clauses) -> Iterator[tuple[int, int, str]]:
     ):
         is_read[start:end] = True
         yield start, number, " ".join([values[code] for code in codes[start:end].tolist()])
-    # Wire style puts a bare day anywhere, as in "said in a statement Tuesday", and the labeler may
-    # leave it inside another argument.
-    sentence, first_token = clauses.view.tokens.sentence, clauses.view.sentences.first_token
-    is_stray = word.isin(_DAYS) & ~is_read & ~clauses.before({"'s", ",", "and"})
-    is_stray &= clauses.relation.isin(_ADJUNCTS)
-    for token in np.flatnonzero(is_stray).tolist():
-        if (number := _proposition_above(clauses, token)) >= 0:
-            start = max(token - 1, first_token[sentence[token]])
-            yield token, number, " ".join(values[code] for code in codes[start : token + 1])
+    yield from _stray_days(clauses, is_read)
 
 
-def _proposition_above(clauses: Clauses, token: int) -> int:
-    for _ in range(_DEEPEST):
-        token = clauses.head[token]
-        if token < 0:
-            break
-        if (number := clauses.view.tokens.proposition[token]) >= 0:
-            return int(number)
-    return -1
+def _stray_days(clauses: Clauses, is_read: Flags) -> Iterator[tuple[int, int, str]]:
+    """Wire style puts a bare day anywhere, and the labeler may leave it in another argument."""
+    word, tokens = clauses.word, clauses.view.tokens
+    is_figure = clauses.tag.equals("CD")
+    is_month = word.isin(MONTHS) & tokens.following(is_figure)
+    # In "Monday, March 4" and "May 11, 1985" the rest of the date follows the comma.
+    goes_on = word.isin({"'s", "and"}) | (word.equals(",") & tokens.following(is_month | is_figure))
+    is_day = word.isin(_DAYS) & ~tokens.following(goes_on)
+    is_bare = ~clauses.has(clauses.is_marker)
+    is_day |= is_month & is_bare & ~tokens.following(tokens.following(goes_on))
+    days = np.flatnonzero(is_day & clauses.relation.isin(_ADJUNCTS))
+    proposition = np.full(len(is_day), -1, np.int32)
+    proposition[clauses.of_predicate] = np.arange(len(clauses.of_predicate))
+    is_occasion = clauses.relation.equals("obl") & (clauses.marker({"in", "at", "during"}) >= 0)
+    is_apart = clauses.marker(_APART) >= 0
+    for day in days.tolist():
+        start = max(day - 1, clauses.view.sentences.first_token[tokens.sentence[day]])
+        words = " ".join(word[token] for token in range(start, day + 1 + is_month[day]))
+        token, is_taken = day, is_read[day]
+        for _ in range(_DEEPEST):
+            below, token = token, clauses.head[token]
+            if token < 0 or is_apart[below]:
+                break
+            if proposition[token] < 0:
+                continue
+            # The day of "in trading yesterday" is that of the trading, and of the verb above it.
+            if not is_taken or is_occasion[below]:
+                yield day, int(proposition[token]), words
+            if not clauses.is_noun[token]:
+                break
+            is_taken = True
 
 
 def _is_of_comparison(clauses: Clauses, predicate: int, start: int) -> bool:
@@ -129,12 +156,14 @@ def _tenses(clauses: Clauses, factuality: Factuality) -> Ints:
     is_progressive = clauses.tag.equals("VBG")[tensed] & clauses.is_finite[tensed]
     is_could = clauses.word.equals("could")[clauses.verb[tensed]]
     is_noun, is_awaited = clauses.is_noun[own], clauses.marker(_AWAITING)[own] >= 0
+    is_pending = clauses.verb_is({"VBZ", "VBP"}) & clauses.relation.equals("advcl")
+    is_pending &= clauses.child_in({"when", "once", "until", "before"}) >= 0
     rules = (  # the first that holds decides
         (
             is_participle[own] & (clauses.marker({"as"})[own] >= 0) & ~clauses.is_finite[own],
             times.PAST,
         ),
-        (factuality.value == FUTURE, times.FUTURE),
+        ((factuality.value == FUTURE) | is_pending[own], times.FUTURE),
         (clauses.is_perfect[own], times.PAST),
         (is_noun & (is_awaited | ~looks_back), times.EITHER),
         (is_could | (looks_back & is_open), times.EITHER),

@@ -25,11 +25,12 @@ from brutus.text.wordlists import word_set
 
 _NEGATIONS = word_set("not n't nt never hardly scarcely")
 _NOBODY = word_set("nobody none nothing neither noone nowhere")
-_NOT_AFTER_NO = word_set("more less fewer later longer matter sooner , .")
+_NOT_AFTER_NO = word_set("more less fewer later longer matter sooner doubt wonder , .")
 _WILL = word_set("will 'll wo shall ll")
 _WOULD = word_set("would 'd")
 _CAN = word_set("can ca could")
 _POLITE = word_set("like love prefer appreciate recommend suggest say")  # after "I would"
+_ASIDES = word_set("look ask think consider compare remember recall like will")  # after "if you"
 _PERIODS = word_set("week weekend month year spring summer autumn fall winter") | {
     *WEEKDAYS,
     *MONTHS,
@@ -110,7 +111,7 @@ def _own_cues(clauses: Clauses, links: Links, neither: Ints) -> Iterator[tuple[I
         & clauses.is_past[links.governor]
     )
     is_own = holds(word.isin({"i", "we", "you"}), clauses.subject)
-    is_reported &= ~is_own
+    is_reported &= ~is_own & ~_is_supposition(clauses)
     will = holds(word.isin(_WILL), modal) | (would & is_reported)
     cannot = (negation >= 0) & (would | holds(word.isin(_CAN), modal))
     is_polite = is_own & would & clauses.lemma.isin(_POLITE)
@@ -133,6 +134,17 @@ def _own_cues(clauses: Clauses, links: Links, neither: Ints) -> Iterator[tuple[I
     yield where(~is_attempt, clauses.child(is_modifier & word.isin(FAILING))), Implication.EXCLUDED
     yield negation, Implication.OPPOSITE
     yield negative, Implication.ABSENT
+
+
+def _is_supposition(clauses: Clauses) -> Flags:
+    """As in "any tax would hurt", "a rise would hurt" and "it would be rash to sell"."""
+    is_event = clauses.view.tokens.proposition >= 0
+    is_supposed = clauses.child_in({"any", "such"}) >= 0
+    is_indefinite = is_event & (clauses.child_in({"a", "an"}) >= 0)
+    is_opinion = clauses.has(clauses.relation.equals("cop")) & clauses.has(clauses.has_to)
+    is_opinion &= holds(clauses.word.equals("it"), clauses.subject)
+    is_cause = holds(is_supposed | is_indefinite, clauses.subject) & ~clauses.is_passive
+    return is_opinion | is_cause
 
 
 def _role(clauses: Clauses, role: str) -> Ints:
@@ -237,17 +249,19 @@ def _order(clauses: Clauses) -> Ints:
         & (clauses.subject < 0)
         & ~clauses.has(clauses.is_marker)
     )
-    is_main = clauses.relation.isin({"root", "parataxis", "ccomp"})
+    # A headline's bare verb is a present tense, and its first noun may be taken for a verb.
+    is_main = clauses.relation.isin({"root", "parataxis", "ccomp"}) & ~clauses.in_headline
     return where(
         is_bare & is_main[clauses.first_conjunct] & is_bare[clauses.first_conjunct], clauses.token
     )
 
 
 def _condition(clauses: Clauses) -> Ints:
-    """The "if" that a clause depends on. "Even if" and "as if" set no condition."""
+    """The "if" that a clause depends on. "Even if", "as if" and "if you look" set none."""
     is_if = clauses.word.isin(CONDITIONS) & clauses.is_marker & ~clauses.after({"even", "as"})
     marker = first_of(clauses.child(is_if), clauses.inverted_condition)
-    condition = clauses.child((marker >= 0) & clauses.relation.equals("advcl"))
+    is_aside = clauses.lemma.isin(_ASIDES) & holds(clauses.word.equals("you"), clauses.subject)
+    condition = clauses.child((marker >= 0) & clauses.relation.equals("advcl") & ~is_aside)
     found = where((condition >= 0) & ~clauses.is_past, marker[condition])
     return clauses.shared(found, clauses.shares_subject)
 

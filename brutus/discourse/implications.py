@@ -54,8 +54,8 @@ GOING = frozenset({"going", "gon"})  # "gonna" is the tokens "gon" and "na"
 _TIMES = frozenset({"when", "once", "after", "before", "until", "till", "while", "as", "whenever"})
 _BACKGROUND = frozenset({"after", "since", "despite", "besides", "upon"})
 _RANKS = word_set(
-    """first second third fourth fifth last only latest recent earliest oldest youngest largest
-    biggest strongest deadliest worst"""
+    """first second third fourth fifth sixth seventh eighth ninth tenth last only latest recent
+    earliest oldest youngest largest biggest strongest deadliest worst"""
 )
 _HAPPENINGS = word_set("occur happen begin start come")
 _ATTEMPTS = word_set("try attempt effort bid seek campaign fight push plot struggle move lobby sue")
@@ -123,6 +123,10 @@ def _finite_clauses(clauses: Clauses, links: Links, listed: Ints) -> None:
     is_own_view = clauses.lemma.isin({"think", "believe", "guess"})
     is_own_view &= holds(clauses.word.isin({"i", "we"}), clauses.subject)
     links.set(is_complement & is_own_view[clauses.head], Implication.ENTAILED)
+    is_certain = clauses.word.isin({"doubt", "question"}) & clauses.after({"no", "little"})
+    is_certain |= clauses.word.equals("sense") & clauses.after({"make", "makes", "made", "no"})
+    is_certain |= clauses.has(is_certain & relation.isin({"nsubj", "obj"}))
+    links.set(is_complement & is_certain[clauses.head], Implication.PRESUPPOSED)
 
     is_adverbial = relation.equals("advcl") & finite
     is_timeless = is_adverbial & ~clauses.is_past
@@ -153,17 +157,18 @@ def _infinitives(clauses: Clauses, links: Links, listed: Ints, of_purpose: Ints)
 
     is_relative = rows & relation.equals("acl") & (listed < 0)
     is_ranked = clauses.has(word.isin(_RANKS))
-    is_headline = clauses.view.sentences.section.equals("headline")[clauses.view.tokens.sentence]
-    is_headline |= (clauses.is_noun & (head < 0))[head]
-    is_passive = clauses.has(relation.equals("aux:pass"))
-    links.set(is_relative & (is_passive | is_headline), Implication.PLANNED)
+    is_headline = clauses.in_headline | (clauses.is_noun & (head < 0))[head]
+    links.set(is_relative & (clauses.is_passive | is_headline), Implication.PLANNED)
     links.set(is_relative & is_ranked[head], Implication.PRESUPPOSED)
 
     rows = rows & ~is_purpose
     is_to = lemma.equals("be") & ~clauses.has(relation.equals("expl"))
     links.set(rows & (is_to | word.isin(GOING))[head], Implication.PLANNED, head)
     links.set(rows & (word.isin(GOING) & clauses.is_past)[head], Implication.OPEN)
-    links.set(rows & word.equals("had")[head], Implication.ENTAILED)
+    # "Had to sell", "allowed him to escape" and "the bank's move to tighten" tell what was done.
+    is_done = word.equals("had") | (word.equals("allowed") & clauses.is_past)
+    is_done |= word.equals("move") & clauses.has(relation.equals("nmod:poss"))
+    links.set(rows & is_done[head], Implication.ENTAILED)
     links.set(rows & (lemma.equals("go") & clauses.before({"on"}))[head], Implication.SAME)
     links.set(
         rows & clauses.is_perfect & (links.implication == Implication.PLANNED), Implication.OPEN
@@ -190,8 +195,10 @@ def _gerunds(clauses: Clauses, links: Links, listed: Ints) -> None:
     links.set(rows & has_marker & relation.equals("acl"), Implication.ACCOMPANYING)
     links.set(rows & relation.equals("xcomp"), Implication.SAME)
     is_circumstance = clauses.marker({"by", "while", "when", "before", "through"}) >= 0
+    is_circumstance |= (clauses.marker({"with"}) >= 0) & (clauses.subject >= 0)
     is_governed = (has_marker & ~is_circumstance) | relation.isin({"xcomp", "ccomp", "obj"})
     links.set(rows & is_governed & (listed >= 0), listed)
+    links.mark(where(rows, clauses.marker({"toward", "towards"})), Implication.OPEN)
     is_kept_from = (clauses.marker({"from"}) >= 0) & clauses.lemma.equals("keep")[head]
     links.set(rows & is_kept_from, Implication.EXCLUDED)
     links.set(rows & (clauses.marker(_BACKGROUND) >= 0), Implication.PRESUPPOSED)

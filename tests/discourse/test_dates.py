@@ -110,3 +110,26 @@ def test_the_time_of_an_earlier_figure_dates_nothing():
 def test_an_announcement_comes_before_what_it_schedules():
     text = "As announced February 26, the meeting will resume on April 22."
     assert dates(text, "1987-03-20") == {"announce": "1987-02-26", "resume": "1987-04-22"}
+
+
+@pytest.mark.parametrize(
+    ("text", "lemma", "expected"),
+    [
+        ("In heavy trading on the exchange yesterday, Acme closed at $4.", "close", "2024-03-05"),
+        ("In a speech today, the mayor blamed the banks.", "blame", "2024-03-06"),
+        ("The group said Feb. 11 it might sell its stake.", "say", "2024-02-11"),
+        ("The mill is idle because of a fire yesterday, the owner said.", "be", None),
+    ],
+)
+def test_a_bare_day_dates_the_verb_whose_occasion_it_names(text, lemma, expected):
+    assert dates(text, "2024-03-06")[lemma] == expected
+
+
+def test_a_beginning_has_the_date_of_what_is_begun():
+    found = dates("The airline began selling tickets yesterday.", "2024-03-06")
+    assert found == {"begin": "2024-03-05", "sell": "2024-03-05"}
+
+
+def test_a_present_tense_after_when_looks_ahead():
+    found = dates("The price may change when the terms are fixed Monday.", "2024-03-06")
+    assert found["fix"] == "2024-03-11"

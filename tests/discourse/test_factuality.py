@@ -150,6 +150,25 @@ def test_any_tree_gives_a_cue_just_where_it_is_not_asserted(words, random):
         "Farmers accused the company of neglecting:uncertain the dam.",
         "Unless the union agrees:uncertain, the plant will close:uncertain.",
         "Arrest:uncertain the president!",
+        "Lawyers said any change would break:uncertain the treaty.",
+        "She said it would be:uncertain foolish to sell the farm.",
+        "They said a meeting would be held:future in Rome.",
+        "There is no doubt that the dam failed:asserted.",
+        "It does not make sense that the city sold:asserted the land.",
+        "It is no secret that the firm lost:asserted money.",
+        "If you look at the figures, sales fell:asserted and costs are rising:asserted.",
+        "If you ask me, the plan works:asserted.",
+        "The court took the rare step of releasing:asserted the tapes.",
+        "The deal is a step toward ending:uncertain the war.",
+        "The bank defended its move to cut:asserted rates.",
+        "The fog allowed the thieves to escape:asserted.",
+        "The harvest is under way, with farmers earning:asserted good prices.",
+        "The minister keeps on blaming:asserted the banks.",
+        "The fence kept the cattle from straying:denied.",
+        "The bonds were priced to yield:asserted 8 percent.",
+        "It is the seventh storm to hit:asserted the coast.",
+        "Prices are tipped to fall:future.",
+        "The board named Ana Ortiz to succeed:future him.",
         "The government threatened to impose:uncertain a curfew.",
     ],
 )
@@ -159,6 +178,12 @@ def test_factuality_with_the_bundled_model(marked):
     (sentence,) = brutus.load().label(" ".join(word[0] for word in words) + marked[-1])
     found = {each.token: each.factuality for each in sentence.propositions}
     assert {token: found.get(token) for token in expected} == expected
+
+
+def test_a_headline_gives_no_order():
+    text = "SHAREHOLDERS FILE SUIT AGAINST ACME\n\nThe clinic opened on Monday."
+    headline, _ = brutus.load().label(text)
+    assert headline.propositions[0].factuality == "asserted"
 
 
 @pytest.mark.parametrize(
