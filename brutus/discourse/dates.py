@@ -26,6 +26,8 @@ _CHANGING = word_set(
     """rise fall grow drop climb jump slip decline increase decrease narrow widen double soar surge
     plunge ease improve shrink"""
 )
+_COMMITTING = word_set("agree threaten promise pledge vow offer decide vote propose")
+_GONE = word_set("last yesterday ago")
 _LONGEST_FIGURE = 14  # words, as in "from $5 million, or 40 cents a share,"
 _LONGEST = 14  # words of a time argument that are read
 _DEEPEST = 4  # steps up to a verb
@@ -41,14 +43,17 @@ def event_dates(clauses: Clauses, factuality: Factuality) -> dict[str, pa.Array]
         parts = None if dates[number] else times.find_expression(words)
         if parts is None or (words == "today" and _is_state(clauses, number)):
             continue
-        if _is_of_comparison(clauses, propositions.token[number], start):
+        predicate = propositions.token[number]
+        if _is_of_comparison(clauses, predicate, start) or _is_of_term(clauses, predicate, start):
             continue
         sentence = propositions.sentence[number]
         if sentence > last_sentence + 1 or documents[sentence] != documents[last_sentence]:
             last = None
         today = article_date(view.documents[documents[sentence]].date)
         if time := times.resolve(parts, today, int(tenses[number]), last):
-            dates[number] = str(time)
+            is_gone = not _GONE.isdisjoint(parts.values())
+            dated = _commitment(clauses, number) if is_gone else number
+            dates[dated] = dates[dated] or str(time)
             if "then" not in parts:
                 last, last_sentence = time, sentence
     for beginning, begun in _beginnings(clauses):
@@ -93,7 +98,7 @@ def _stray_days(clauses: Clauses, is_read: Flags) -> Iterator[tuple[int, int, st
     # In "Monday, March 4" and "May 11, 1985" the rest of the date follows the comma.
     goes_on = word.isin({"'s", "and"}) | (word.equals(",") & tokens.following(is_month | is_figure))
     is_day = word.isin(_DAYS) & ~tokens.following(goes_on)
-    is_bare = ~clauses.has(clauses.is_marker)
+    is_bare = ~clauses.has(clauses.is_marker) & ~tokens.preceding(clauses.tag.isin({"IN", "TO"}))
     is_day |= is_month & is_bare & ~tokens.following(tokens.following(goes_on))
     days = np.flatnonzero(is_day & clauses.relation.isin(_ADJUNCTS))
     proposition = np.full(len(is_day), -1, np.int32)
@@ -121,6 +126,8 @@ def _stray_days(clauses: Clauses, is_read: Flags) -> Iterator[tuple[int, int, st
 def _is_of_comparison(clauses: Clauses, predicate: int, start: int) -> bool:
     """Whether a time is an earlier figure's, as in "rose to 5 from 4 in 1985"."""
     word, has_figure = clauses.word, False
+    if word[predicate] == "compared" and clauses.subject[predicate] < 0:
+        return True
     for token in range(start - 1, max(predicate, start - _LONGEST_FIGURE), -1):
         if word[token] == "from":
             changes = clauses.lemma[predicate] in _CHANGING or word[token - 1] in ("up", "down")
@@ -131,6 +138,31 @@ def _is_of_comparison(clauses: Clauses, predicate: int, start: int) -> bool:
             break
         has_figure |= clauses.tag[token] == "CD"
     return False
+
+
+def _is_of_term(clauses: Clauses, predicate: int, start: int) -> bool:
+    """Whether a time is a payment's term, as in "payable May 5 to holders of record April 2"."""
+    clause = clauses.head[predicate] if clauses.is_auxiliary[predicate] else predicate
+    near = range(max(start - 4, 0), min(start + 2, len(clauses.head)))
+    sentence = clauses.view.tokens.sentence
+    words = " ".join(
+        clauses.word[token]
+        for token in near
+        if token != clause and sentence[token] == sentence[start]
+    )
+    return "payable" in words or "of record" in words
+
+
+def _commitment(clauses: Clauses, number: int) -> int:
+    """In "agreed to sell it last year" the time is the agreeing's, since the sale came later."""
+    token = clauses.of_predicate[number]
+    for _ in range(_DEEPEST):
+        if clauses.relation[token] != "xcomp" or (token := clauses.head[token]) < 0:
+            break
+        if clauses.lemma[token] in _COMMITTING and clauses.tag[token] == "VBD":
+            above = int(clauses.view.tokens.proposition[token])
+            return above if above >= 0 else number
+    return number
 
 
 def _is_state(clauses: Clauses, number: int) -> bool:

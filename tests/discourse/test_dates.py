@@ -133,3 +133,21 @@ def test_a_beginning_has_the_date_of_what_is_begun():
 def test_a_present_tense_after_when_looks_ahead():
     found = dates("The price may change when the terms are fixed Monday.", "2024-03-06")
     assert found["fix"] == "2024-03-11"
+
+
+def test_a_past_time_after_a_threat_dates_the_threat():
+    found = dates("The firm threatened to close the line last year.", "2024-03-06")
+    assert found == {"threaten": "2023", "close": None}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Holders of record as of April 21 will receive one share.",
+        "The split will apply to those on record as of September 15.",
+        "The dividend, payable on October 15, will also apply to new shares.",
+        "Reserves totalled 17 billion, compared with 14 billion in February 1986.",
+    ],
+)
+def test_the_terms_of_a_payment_or_a_comparison_date_nothing(text):
+    assert set(dates(text, "2024-03-06").values()) == {None}
