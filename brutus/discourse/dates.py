@@ -150,7 +150,7 @@ def _is_of_term(clauses: Clauses, predicate: int, start: int) -> bool:
         for token in near
         if token != clause and sentence[token] == sentence[start]
     )
-    return "payable" in words or "of record" in words
+    return any(term in words for term in ("payable", "of record", "record as of"))
 
 
 def _commitment(clauses: Clauses, number: int) -> int:
