@@ -14,7 +14,7 @@ from brutus.parser.inputs import PieceReader
 
 _VECTORS = ("supertags", "senses", "bracket_starts", "bracket_ends", "dependents")
 OUTPUTS = (*_VECTORS, "tags", "spans", "arcs", "governors", "verbs", "role_vectors")
-_WORDS_AT_ONCE = 640  # each run reads all the weights, and more words would overflow the cache
+_WORDS_AT_ONCE = 384  # each run reads all the weights, and more words would overflow the cache
 
 
 class Network:
