@@ -45,5 +45,5 @@ def annotate(
 
 def _replace(structs: pa.StructArray, columns: Mapping[str, pa.Array]) -> pa.StructArray:
     fields = list(structs.type)
-    arrays = [columns.get(field.name, structs.field(field.name)) for field in fields]
+    arrays = [columns[f.name] if f.name in columns else structs.field(f.name) for f in fields]
     return pa.StructArray.from_arrays(arrays, fields=fields)

@@ -56,7 +56,7 @@ _NOT_WHEN = re.compile(
 _NO_DAY = re.compile(rf"(?:(?:last|this) )?(?:year|month|{'|'.join(MONTHS)})? ?(?:\d{{4}})?")
 _GUESS = re.compile(r"(?:about|around|nearly|almost|some|roughly|approximately|least|half) \Z")
 _GOES_ON = re.compile(
-    rf" (?:'s .|(?:-|/|and|or|to|through) "
+    rf" (?:'s .|(?:-|/|and|or|to|through) (?:in |on )?"
     rf"(?:\d|(?:\w+day|tomorrow|early|this|next|{'|'.join(MONTHS)})\b))"
 )
 

@@ -1,7 +1,7 @@
 """Guards on the bundled models. `frozen.tsv` has our own sentences with the `news` model's labels.
 
-They are model-labelled, and not all right. After a change that is meant to move them, run this file
-as a script to write them again, and read the difference.
+They are model-labelled, and not all right. After a change that is meant to move them, run
+`python -m tests.accuracy.test_bundled_models` to write them again, and read the difference.
 """
 
 from pathlib import Path
@@ -9,10 +9,12 @@ from pathlib import Path
 import pytest
 
 import brutus
+from brutus.core.sentences import Sentence
 from brutus.evaluation.models import score_model
 from brutus.evaluation.trials import from_parses, from_tokens
 from brutus.model.folder import load_model
 from brutus.training.recipes.open_corpora import OpenCorpora
+from tests.labels import annotated_by
 
 FROZEN = Path(__file__).with_name("frozen.tsv")
 
@@ -45,6 +47,13 @@ def ewt_dev(data, tmp_path_factory):
 def test_f1_on_the_web_treebank_s_development_set(ewt_dev, name, given_predicates, floor):
     trials = from_tokens(ewt_dev, "") if name == "news" else from_parses(ewt_dev, ewt_dev, "")
     assert score_model(load_model(name), trials, given_predicates).spans.overall.f1 >= floor
+
+
+def test_the_ccg_model_s_confidence_holds_on_a_parser_s_derivations(ewt_dev):
+    tokens = [Sentence(sentence.words) for sentence in ewt_dev]
+    parsed = annotated_by(load_model("news"), tokens, [()] * len(tokens))
+    scores = score_model(load_model("ccg"), from_parses(ewt_dev, parsed, ""), True)
+    assert scores.calibration.expected_error < 0.06
 
 
 if __name__ == "__main__":

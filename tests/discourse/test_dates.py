@@ -55,7 +55,7 @@ def test_a_past_time(words, expected):
         *("in 2002 and 2003", "Monday and Tuesday", "about two years ago", "in fiscal 1988"),
         *("at 1408 UTC", "during Monday 's storm", "on February 30", "that day"),
         *("on last year", "on January 1986", "late next year or early in 2026"),
-        "late last year and early this year",
+        *("late last year and early this year", "in February and in March"),
     ],
 )
 def test_a_limit_a_habit_or_a_guess_fixes_no_date(words):
