@@ -109,22 +109,23 @@ def _label(
     limit, reach = (BATCH_WORDS // 4, DISCOURSE_WORDS) if long else (3 * BATCH_WORDS // 2, 2**31)
     texts = map(Text, batches(passages, lambda passage: len(passage.split.forms), limit))
     windows = (_window(text, model, keep_parses) for text in texts)
-    records: list[pa.RecordBatch] = []
     sentences: list[Sentence] = []
-    for some in batches(windows, lambda each: len(each.records["tokens"].values), reach):
-        records.append(_joined([window.records for window in some]))
-        sentences += (sentence for window in some for sentence in window.sentences)
+
+    def annotated(some: list[_Window]) -> pa.RecordBatch:
+        sentences.extend(sentence for window in some for sentence in window.sentences)
+        records = _joined([window.records for window in some])
         parts = [part for window in some for part in window.syntax]
-        if model and parts and "nsubj" in model.description.relations:  # UD's scheme
-            dependencies, forms = zip(*parts, strict=True)
-            heads, relations = zip(*dependencies, strict=True)
-            head, names = (
-                concatenate_indexes(heads, map(len, heads)),
-                Strings.concatenate(relations),
-            )
-            syntax = Syntax(head, names.codes, list(names.values), pa.concat_arrays(forms))
-            records[-1] = annotate(records[-1], syntax, documents)
-    return _joined(records), sentences
+        if not (model and parts and "nsubj" in model.description.relations):  # UD's scheme
+            return records
+        dependencies, forms = zip(*parts, strict=True)
+        heads, relations = zip(*dependencies, strict=True)
+        head, names = concatenate_indexes(heads, map(len, heads)), Strings.concatenate(relations)
+        syntax = Syntax(head, names.codes, list(names.values), pa.concat_arrays(forms))
+        return annotate(records, syntax, documents)
+
+    runs = batches(windows, lambda window: len(window.records["tokens"].values), reach)
+    records = map(annotated, runs)
+    return _joined_compactly(records) if long else _joined(list(records)), sentences
 
 
 def _window(text: Text, model: Model | None, keep_parses: bool) -> _Window:
@@ -144,16 +145,27 @@ def _is_long(document: Document) -> bool:
 
 
 def _joined(records: list[pa.RecordBatch]) -> pa.RecordBatch:
-    """Empties the list a column at a time, so that a long document is never held twice."""
-    if len(records) < 2:
-        return records.pop() if records else pa.RecordBatch.from_pylist([], RECORD)
-    columns = [[batch[name] for batch in records] for name in RECORD.names]
-    records.clear()
-    joined = []
-    while columns:
-        pa.default_memory_pool().release_unused()
-        joined.append(pa.concat_arrays(columns.pop(0)))
-    return pa.record_batch(joined, schema=RECORD)
+    if len(records) == 1:
+        return records[0]
+    return pa.concat_batches(records) if records else pa.RecordBatch.from_pylist([], RECORD)
+
+
+def _joined_compactly(records: Iterable[pa.RecordBatch]) -> pa.RecordBatch:
+    """They wait compressed and are joined a column at a time, so they are never held twice."""
+    pool = pa.system_memory_pool()  # Arrow's own is slow to give back what is freed
+    sink = pa.BufferOutputStream(pool)
+    options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
+    with pa.ipc.new_stream(sink, RECORD, options=options) as writer:
+        for batch in records:
+            writer.write_batch(batch)
+    stored, columns = sink.getvalue(), {}
+    pa.default_memory_pool().release_unused()
+    for field in reversed(range(len(RECORD))):  # the largest come last in a record
+        one = pa.ipc.IpcReadOptions(included_fields=[field], use_threads=False)
+        reader = pa.ipc.open_stream(stored, options=one, memory_pool=pool)
+        columns[field] = reader.read_all()[0].combine_chunks(pool)
+        pool.release_unused()
+    return pa.record_batch([columns[field] for field in range(len(RECORD))], schema=RECORD)
 
 
 def _raise_if_broken(error: Exception, model: Model) -> None:

@@ -150,6 +150,10 @@ def test_a_long_document_is_annotated_in_parts_that_no_neighbour_moves(monkeypat
     assert alone[-1]["propositions"][0]["arguments"][0]["names"] == ["Ana Ortiz"]
 
 
+def test_a_long_document_with_no_words_gives_no_record():
+    assert rows(documents(" " * 200_000)) == []
+
+
 def test_pieces_are_short_enough_and_end_at_punctuation():
     words = random.Random(0).choices(["word"] * 12 + [","], k=700)
     ends = list(cuts(words, 120))
