@@ -51,6 +51,7 @@ function fitDerivation() {
 function openDerivation(sentence, marks) {
   canvas.replaceChildren(derivationGrid(sentence, marks));
   byId("derivation").showModal();
+  canvas.focus();
   fitDerivation();
 }
 
