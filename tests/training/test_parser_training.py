@@ -22,6 +22,7 @@ from brutus.training.network.data.datasets import Dataset  # noqa: E402
 from brutus.training.network.data.examples import example_of  # noqa: E402
 from brutus.training.network.data.targets import collect_vocabulary  # noqa: E402
 from brutus.training.network.encoder import PieceEncoder  # noqa: E402
+from brutus.training.network.layers import Dropout  # noqa: E402
 from brutus.training.network.network import Network  # noqa: E402
 from brutus.training.network.pretrained import Pretrained  # noqa: E402
 from brutus.training.network.pruning import pruned, shrinking_shapes  # noqa: E402
@@ -36,6 +37,16 @@ def test_the_encoder_starts_as_the_pretrained_one(tiny_bert):
     ours = PieceEncoder(ParserSettings(encoder=str(tiny_bert))).eval()(rows)
     theirs = transformers.BertModel.from_pretrained(tiny_bert)(rows[:, :, 0]).last_hidden_state
     assert torch.allclose(ours, theirs, atol=1e-5)
+
+
+@pytest.mark.parametrize("share", [0.1, 0.5])
+def test_dropout_drops_its_share_evenly_and_keeps_the_mean(share):
+    torch.manual_seed(0)
+    ones = torch.ones(20_001, 8)
+    dropped = Dropout(share)(ones)
+    assert torch.allclose((dropped == 0).float().mean(0), torch.tensor(share), atol=0.015)
+    assert dropped.mean().item() == pytest.approx(1, abs=0.01)
+    assert Dropout(share).eval()(ones).equal(ones)
 
 
 def test_an_interrupted_run_ends_with_the_weights_of_an_unbroken_one(

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 
 from brutus.core.settings.parsing import ParserSettings, StudentSettings
 from brutus.parser.inputs import MAX_PIECES_PER_WORD, MAX_WORDS, SPELLING_BUCKETS
-from brutus.training.network.layers import BoundedLayer, Layer, one_hot_distances
+from brutus.training.network.layers import BoundedLayer, Dropout, Layer, one_hot_distances
 from brutus.training.network.pretrained import Pretrained, Shape, tokenizer_file
 
 
@@ -21,7 +21,7 @@ class _Encoder(nn.Module):
             for rows in (pieces, positions, SPELLING_BUCKETS)
         )
         self.norm = nn.LayerNorm(self.width, shape.epsilon)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
 
     def load_pretrained(self, pretrained: Pretrained) -> None:
         for table, rows in (self.pieces, pretrained.pieces), (self.positions, pretrained.positions):

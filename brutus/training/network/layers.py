@@ -21,6 +21,18 @@ def one_hot_distances(place: Tensor) -> Tensor:
     return (distances(place, place, REACH).flatten() == each).float()
 
 
+class Dropout(nn.Dropout):
+    """Draws a byte for each value. Torch draws eight, and on one thread, which slows a CPU."""
+
+    def forward(self, values: Tensor) -> Tensor:
+        if not (self.training and self.p):
+            return values
+        count, dropped = values.numel(), min(round(256 * self.p), 255)
+        draws = values.new_empty(count // 8 + 1, dtype=torch.int64).random_(-(2**63), None)
+        kept = draws.view(torch.uint8)[:count].view(values.shape) >= dropped
+        return values * kept.to(values.dtype).mul_(256 / (256 - dropped))
+
+
 class Layer(nn.Module):
     """A BERT layer whose attention also learns a bias for each distance."""
 
@@ -32,7 +44,7 @@ class Layer(nn.Module):
         self.mix, self.mix_norm = nn.Linear(attended, width), nn.LayerNorm(width, shape.epsilon)
         self.widen = nn.Linear(width, shape.feed_forward)
         self.narrow = nn.Linear(shape.feed_forward, width)
-        self.norm, self.dropout = nn.LayerNorm(width, shape.epsilon), nn.Dropout(dropout)
+        self.norm, self.dropout = nn.LayerNorm(width, shape.epsilon), Dropout(dropout)
         self.distance_bias = nn.Parameter(torch.zeros(self.heads, 2 * REACH + 1))
 
     def load_pretrained(self, pretrained: Pretrained, number: int) -> None:

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from brutus.core.settings.parsing import NetworkSettings, ParserSettings, StudentSettings
 from brutus.parser.vocabulary import Vocabulary
 from brutus.training.network.encoder import PieceEncoder, WordEncoder
-from brutus.training.network.layers import distances
+from brutus.training.network.layers import Dropout, distances
 
 SENSE_WIDTH = 48
 REACH = 24
@@ -78,7 +78,7 @@ class Network(nn.Module):
             else PieceEncoder(settings)
         )
         width, self.pair_width = self.encoder.width, settings.pair_width
-        self.dropout = nn.Dropout(settings.dropout)
+        self.dropout = Dropout(settings.dropout)
         self.tags = nn.Linear(width, len(vocabulary.tags))
         self.supertags = nn.Linear(width, len(vocabulary.supertags))
         self.predicates = nn.Linear(width, 3)
