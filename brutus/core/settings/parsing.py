@@ -90,8 +90,9 @@ class Passes(Settings, frozen=True):
     masc: Size = 8
     frame_examples: Size = 4
     qanom: Size = 3
-    masc_entities: Size = 3
-    wikigold: Size = 6
+    masc_entities: Size = 2
+    wikigold: Size = 4
+    named_text: Size = 2
     wsj: Size = 5  # this and the rest are skeletons, with other words in each pass
     broadcast: Size = 2
     xinhua: Size = 2
@@ -121,6 +122,7 @@ class RecipeSettings(Settings, frozen=True):
     """The stages that build the bundled models, sized for two cores."""
 
     passes: Passes = Passes()
+    entity_teacher: str = "en_core_web_trf"  # a spaCy pipeline's package, or its folder
     teacher: TeacherSettings = TeacherSettings()
     shards: Count = 32  # of the text that the teacher labels; memory grows with a shard's size
     student: StudentSettings = StudentSettings()

@@ -5,23 +5,19 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
-from brutus.core.documents import Document
-from brutus.core.settings.reading import ReadSettings
-from brutus.formats.documents.sources import read_uri
 from brutus.parser.inputs import is_parsable
-from brutus.text.splitting import split_document
 from brutus.training.network.checkpoints import load_network
 from brutus.training.network.data.examples import Example
 from brutus.training.network.data.soft_targets import write_shard
 from brutus.training.network.distillation import label_text
 from brutus.training.recipes.held_out import HeldOut
 from brutus.training.recipes.open_corpora import OpenCorpora, in_halves
+from brutus.training.recipes.raw_text import read_sentences, up_to
 from brutus.training.recipes.stages import Stage
 from brutus.training.recipes.teacher import NETWORK, SCORED, read_examples
 
@@ -110,14 +106,5 @@ def _sentences(corpora: OpenCorpora, examples: Stage) -> Iterator[tuple[str, lis
     for name in _PARTLY_LABELLED:
         yield from ((NEWS, list(example.words)) for example in read_examples(examples, name))
     for name, text in _TEXTS.items():
-        settings = ReadSettings(input_format="lines") if name.endswith(".txt") else ReadSettings()
-        words = 0
-        for entry in read_uri(str(corpora.path(name)), settings):
-            if text.most_words and words > text.most_words:
-                break
-            for split in (
-                split_document(entry.text, entry.sections) if isinstance(entry, Document) else ()
-            ):
-                words += len(split.forms)
-                for first, last in pairwise(split.first_word.tolist()):
-                    yield text.pool, split.forms[first:last]
+        sentences = up_to(text.most_words, read_sentences(corpora.path(name)))
+        yield from ((text.pool, sentence) for sentence in sentences)

@@ -36,7 +36,7 @@ class Recipe:
     @cached_property
     def news(self) -> dict[str, Stage]:
         corpora, settings = self._corpora, self._settings
-        examples = examples_stage(corpora, settings.passes)
+        examples = examples_stage(corpora, settings.passes, settings.entity_teacher)
         teacher = teacher_stage(examples, settings.passes, settings.teacher)
         text = text_stage(corpora, examples, settings.shards)
         labels = labels_stage(text, teacher, settings.student.batch_words)

@@ -37,6 +37,7 @@ _GOLD = {
     "qanom": 0.2,
     "masc_entities": 0.3,
     "wikigold": 0.5,
+    "named_text": 0.3,
     "wsj": 0.1,
     "lorelei": 0.15,
     "bolt": 0.15,

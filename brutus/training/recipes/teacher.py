@@ -34,7 +34,9 @@ from brutus.training.network.supervision import train_on_gold
 from brutus.training.network.validation import head_scores
 from brutus.training.recipes.held_out import HeldOut
 from brutus.training.recipes.open_corpora import FRAMES, OpenCorpora
+from brutus.training.recipes.raw_text import sample_sentences, up_to
 from brutus.training.recipes.skeletons import SkeletonFiller
+from brutus.training.recipes.spacy_entities import EntityTeacher, pipeline_folder
 from brutus.training.recipes.stages import Stage, content_hash
 from brutus.training.recipes.word_corpora import read_entity_columns, read_masc_entities, read_qanom
 
@@ -60,6 +62,13 @@ _WORD_CORPORA: dict[str, tuple[str, Callable[[Path], Iterator[Example]]]] = {
         partial(read_entity_columns, word_column=1),
     ),
 }
+# How many words of each file spaCy labels, beside the corpora that have other labels.
+_NAMED_TEXT = {
+    "text/wikinews.jsonl.xz": 60_000,
+    "news/voa-sentences.txt": 25_000,
+    "text/globalvoices.jsonl.xz": 25_000,
+    "text/justice-press.jsonl.xz": 15_000,
+}
 _DEVELOPMENT = ("newswire", "ewt-dev", "qanom-dev", "entities-dev")
 _REPORTED = 600  # sentences of each development set that are scored after an epoch
 _WITH_SKELETONS = 0.8  # the share of the epochs; the last ones have real sentences only
@@ -67,15 +76,16 @@ _WITH_SKELETONS = 0.8  # the share of the epochs; the last ones have real senten
 log = logging.getLogger(__name__)
 
 
-def examples_stage(corpora: OpenCorpora, passes: Passes) -> Stage:
+def examples_stage(corpora: OpenCorpora, passes: Passes, entity_teacher: str) -> Stage:
     """Every labelled corpus as a file of examples, and the vocabulary of their labels."""
     copies = {name: getattr(passes, name) for name in _SKELETONS}
     files = FRAMES, *_SKELETONS.values(), *(file for file, _ in _WORD_CORPORA.values())
+    entities = {"words": _NAMED_TEXT, "pipeline": content_hash(pipeline_folder(entity_teacher))}
     return Stage(
         corpora.work,
         "examples",
-        partial(_write_examples, corpora, copies),
-        corpora.hashes(*files) | {"copies": copies},
+        partial(_write_examples, corpora, copies, entity_teacher),
+        corpora.hashes(*files, *_NAMED_TEXT) | {"copies": copies, "entities": entities},
         [corpora.treebank(name) for name in ("ewt-train", "masc", *SCORED)],
     )
 
@@ -139,7 +149,9 @@ def training_report(examples: Stage, folder: Path) -> dict[str, object]:
     }
 
 
-def _write_examples(corpora: OpenCorpora, copies: dict[str, int], folder: Path) -> None:
+def _write_examples(
+    corpora: OpenCorpora, copies: dict[str, int], entity_teacher: str, folder: Path
+) -> None:
     frames = corpora.frames(examples=True)
     ewt, masc = (corpora.sentences(name, auxiliaries=True) for name in ("ewt-train", "masc"))
     # Only EWT marks all its nouns and adjectives.
@@ -157,7 +169,8 @@ def _write_examples(corpora: OpenCorpora, copies: dict[str, int], folder: Path) 
         )
         for roleset in frames
     ]
-    for name in ("qanom", "masc_entities", "wikigold"):
+    sets["named_text"] = list(_named_text(corpora))
+    for name in ("qanom", "masc_entities", "wikigold", "named_text"):
         sets[name] = [example for example in sets[name] if not held_out.overlaps(example.words)]
     sets["ewt"] = [every_kind(without_auxiliaries(sentence)) for sentence in ewt]
     sets["masc"] = [without_closing_commas(example_of(without_auxiliaries(s))) for s in masc]
@@ -167,6 +180,11 @@ def _write_examples(corpora: OpenCorpora, copies: dict[str, int], folder: Path) 
         if roleset.id not in AUXILIARY_ROLESETS
         for sentence in roleset.examples
     ]
+    entities = EntityTeacher(entity_teacher)
+    for name in ("ewt", "frame_examples", "qanom", "named_text"):
+        sets[name] = list(entities.label(list(_plain(sets[name]))))
+        log.info("labelled the entities of %s", name)
+    sets["named_text"] = [example for example in sets["named_text"] if example.labels]
     filler = SkeletonFiller(ewt + masc, frames)
     for name, file in _SKELETONS.items():
         sets[name] = list(_filled(corpora.path(file), filler, copies[name]))
@@ -179,6 +197,12 @@ def _write_examples(corpora: OpenCorpora, copies: dict[str, int], folder: Path) 
     learnt = (example for name in Passes.__struct_fields__ for example in sets[name])
     vocabulary = collect_vocabulary(learnt, {roleset.id: roleset.lemmas for roleset in frames})
     (folder / "vocabulary.json").write_bytes(msgspec.json.encode(vocabulary))
+
+
+def _named_text(corpora: OpenCorpora) -> Iterator[Example]:
+    for name, words in _NAMED_TEXT.items():
+        for sentence in up_to(words, sample_sentences(corpora.path(name))):
+            yield Example(tuple(sentence))
 
 
 def _filled(path: Path, filler: SkeletonFiller, copies: int) -> Iterator[Example]:
