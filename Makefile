@@ -35,6 +35,7 @@ bench:  ## Time Brutus against a BERT labeler: make bench ABC=nltk_data/corpora/
 model:  ## Rebuild the bundled models from the open corpora: make model DATA=folder [CONFIG=file]
 	$(if $(DATA),,$(error Name the folder of corpora: make model DATA=folder))
 	$(MAKE) setup-train
+	$(BIN)/python -c 'import en_core_web_trf' || $(BIN)/python -m spacy download en_core_web_trf
 	$(BIN)/brutus build-models --data "$(DATA)" --work build/models $(if $(CONFIG),--config "$(CONFIG)")
 
 constraints: $(BIN)/uv  ## Pin what pyproject.toml asks for, but for torch, whose needs vary by build

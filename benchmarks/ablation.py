@@ -46,7 +46,11 @@ ROWS = {
 
 def offered(model: Model, analysis: Analysis, parts: Collection[str]) -> Offers:
     """The offers to a ranker that has only these parts beside the role tags."""
-    _, features, rolesets, headwords, *_ = analysis
+    features, rolesets, headwords = (
+        analysis.features,
+        analysis.predicates.roleset,
+        analysis.headwords,
+    )
     if "mapping" not in parts:
         unknown = Strings.of([UNKNOWN_MAPPING] * len(rolesets))
         unmapped = with_mappings(with_senses(model.lexicon, features, rolesets), unknown)
@@ -95,7 +99,7 @@ class Trial:
 
 def rules(trial: Trial, model: Model, whole: Sequence[Offers]) -> Iterator[tuple[str, str]]:
     def unconstrained(options, *_):
-        return options.take(np.lexsort((options.start, options.verb)))
+        return options.take(np.lexsort((options.start, options.predicate)))
 
     for name, function, stand_in in (
         ("joint decoding", "decode", unconstrained),

@@ -27,14 +27,14 @@ Output = list[list[Proposition]]
 
 def propositions(decision: Decision) -> Output:
     analysis, _, (verb, role, start, end, *_) = decision
-    batch, verbs = analysis.batch, analysis.features.verbs
+    batch, verbs = analysis.batch, analysis.predicates.word
     offset = batch.sentence_start[start]
     arguments = list(
         map(Argument, role.tolist(), (start - offset).tolist(), (end - offset).tolist())
     )
     own = (tuple(arguments[a:b]) for a, b in pairwise(offsets_by_owner(verb, len(verbs))))
     tokens = (verbs - batch.sentence_start[verbs]).tolist()
-    found = list(map(Proposition, tokens, analysis.rolesets.tolist(), own))
+    found = list(map(Proposition, tokens, analysis.predicates.roleset.tolist(), own))
     return [found[a:b] for a, b in pairwise(np.searchsorted(verbs, batch.first_word))]
 
 

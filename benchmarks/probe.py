@@ -70,11 +70,12 @@ def records(folder: Path, name: str, model_name: str = "") -> Figures:
 def derive(folder: Path) -> Figures:
     """Write the built-in parser's derivations of half of the news, as parser output to label."""
     from brutus.formats.parses.auto import write_auto
+    from brutus.pipeline.options import Options
 
     documents = list(_entries(folder / "news.jsonl"))
     half = documents[: len(documents) // 2 + 1]
     for name, entries in (("one.auto", _entries(folder / "one.txt")), ("news.auto", half)):
-        batches = stream.label_entries(entries, None, keep_parses=True)
+        batches = stream.label_entries(entries, None, Options(keep_parses=True))
         parses = (parse for batch in batches for parse in batch.sentences if not parse.fragments)
         (folder / name).write_text("".join(map(write_auto, parses)), encoding="utf-8")
     return {}

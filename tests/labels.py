@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from brutus.core.documents import Document
 from brutus.core.propositions import Argument, Proposition
+from brutus.pipeline.options import Options
 from brutus.pipeline.stream import label_entries
 
 
@@ -12,7 +13,7 @@ def _labelled(model, sentences, predicates):
         Document(text=" ".join(sentence.words), sentence=sentence, predicates=given)
         for sentence, given in zip(sentences, predicates or [None] * len(sentences), strict=True)
     ]
-    for result in label_entries(documents, model, keep_parses=True):
+    for result in label_entries(documents, model, Options(predicates="verbs", keep_parses=True)):
         assert not result.rejects
         yield from zip(result.records.to_pylist(), result.sentences, strict=True)
 

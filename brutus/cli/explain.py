@@ -55,22 +55,27 @@ def run(arguments: Namespace) -> int:
 def _explain(model: Model, parses: Parses, given: Ints, top: int) -> Iterator[str]:
     import numpy as np
 
+    from brutus.core.propositions import KINDS
     from brutus.labeling.explanation import explain
     from brutus.labeling.labeler import label
 
     analysis, _, found = decision = label(model, parses, given)
-    words, verbs = parses.words.tolist(), analysis.features.verbs
+    words, predicates = parses.words.tolist(), analysis.predicates
+    mappings = dict(
+        zip(predicates.verbs.tolist(), analysis.headwords.mappings.tolist(), strict=True)
+    )
     bounds = pairwise(parses.first_word)
     for derivation, (first, last) in zip(parses.derivations.split(), bounds, strict=True):
         yield from (" ".join(words[first:last]), "", *_draw(derivation, words[first:last]), "")
-        own = range(*np.searchsorted(verbs, [first, last]))
+        own = range(*np.searchsorted(predicates.word, [first, last]))
         if not own:
-            yield from ("No verb here has a roleset.", "")
-        for verb in own:
-            category, mappings = analysis.batch.categories[verbs[verb]], analysis.headwords.mappings
-            roleset = analysis.rolesets[verb]
-            yield f"{words[verbs[verb]]}: {roleset}  {category}  mapping {mappings[verb]}"
-            for at in np.flatnonzero(found.verb == verb).tolist():
+            yield from ("No word here has a roleset.", "")
+        for number in own:
+            word, kind = predicates.word[number], KINDS[predicates.kind[number]]
+            note = f"mapping {mappings[number]}" if kind == "verb" else kind
+            category = analysis.batch.categories[word]
+            yield f"{words[word]}: {predicates.roleset[number]}  {category}  {note}"
+            for at in np.flatnonzero(found.predicate == number).tolist():
                 phrase = " ".join(words[found.start[at] : found.end[at]])
                 yield f"  {found.role[at]}: {phrase}  (confidence {found.confidence[at]:.2f})"
                 yield from _describe(explain(model, decision, at), found.role[at], words, top)

@@ -37,6 +37,7 @@ examples:
   brutus label archive/ --text-field body --keep desk --output records.jsonl
   brutus label sentences.txt --input-format lines --presplit --output srl.json"""
 
+_OF_VERBS = ("allennlp", "conll05")  # formats with no place for nouns and adjectives
 _MOST_BYTES_COUNTED = 2**27  # beyond this, the progress bar's total is not worth a second read
 
 
@@ -77,6 +78,7 @@ def run(arguments: Namespace) -> int:
     from brutus.formats.output.refining import Refiner
     from brutus.formats.output.reprints import without_reprints
     from brutus.formats.output.table import Layout
+    from brutus.pipeline.options import Options
     from brutus.pipeline.pool import label_in_pool
 
     refiner = Refiner(arguments.aliases, arguments.min_confidence, table)
@@ -85,11 +87,11 @@ def run(arguments: Namespace) -> int:
     counted = sys.stderr.isatty() and "-" not in uris and not arguments.dedupe
     tally = _Tally(_count_entries(files, settings) if counted else None)
     entries = (entry for uri in uris for entry in read_uri(uri, settings, *companions))
+    predicates = "verbs" if format in _OF_VERBS else settings.predicates
     labelled = label_in_pool(
         without_reprints(entries) if arguments.dedupe else entries,
         arguments.model,
-        settings.presplit,
-        keep_parses=format == "html",
+        Options(settings.presplit, predicates, keep_parses=format == "html"),
         workers=arguments.workers,
     )
     small = in_small_batches((batch.records, batch.sentences) for batch in tally.follow(labelled))

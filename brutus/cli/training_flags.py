@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from brutus.core.errors import BrutusError
 from brutus.core.settings.loading import Group, load_settings
 
-_TRAIN_EXTRA = ("torch", "onnx", "safetensors", "huggingface_hub")
+_TRAIN_EXTRA = ("torch", "onnx", "safetensors", "spacy", "huggingface_hub")
 
 
 def add_job_arguments(parser: ArgumentParser, input: str, output: str) -> None:

@@ -22,6 +22,7 @@ class Scores(NamedTuple):
     """What the built-in parser's network says of the predicates, for the labeler to weigh."""
 
     predicates: Ints  # their words, ascending
+    kinds: Ints  # [predicates], into `KINDS`
     spans: Floats  # [first word, last word's place in the sentence], the log-odds of a constituent
     senses: Floats  # [predicates, width], to multiply with a roleset's vector
     rolesets: dict[str, int]  # each one's row of `roleset_vectors`, whose last row is zeros

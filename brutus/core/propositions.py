@@ -1,9 +1,12 @@
 """A predicate with its arguments, as PropBank annotates them."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 Kind = Literal["verb", "noun", "adjective"]
+KINDS: tuple[Kind, ...] = get_args(Kind)  # arrays hold a kind's index here
+VERB = KINDS.index("verb")
+PredicateKinds = Literal["all", "verbs"]  # the kinds that are labelled, or that a treebank marks
 
 AUXILIARY_ROLESETS = frozenset({"be.03", "become.03", "do.01", "get.24", "have.01", "have.02"})
 

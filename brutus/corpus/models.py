@@ -20,6 +20,7 @@ from brutus.corpus.state import Head, ModelCopy, Spec
 from brutus.model.folder import BUNDLED, BUNDLED_NAMES, load_model
 from brutus.model.model import Model
 from brutus.pipeline.labelled import Labelled
+from brutus.pipeline.options import Options
 from brutus.pipeline.stream import default_model, label_entries
 
 
@@ -55,7 +56,7 @@ def label_by_spec(
 ) -> Iterator[tuple[str | None, Labelled]]:
     """The labelled entries, with the name of the model that took them."""
     by_name = {copy.name: copy for copy in spec.models}
-    current = None
+    current, options = None, Options(spec.reading.presplit, spec.reading.predicates)
 
     def choose(entry: Entry) -> ModelCopy | None:
         nonlocal current
@@ -65,7 +66,7 @@ def label_by_spec(
 
     for copy, run in groupby(entries, choose):
         name, model = (copy.name, _load(ledger, copy)) if copy else (None, None)
-        for labelled in label_entries(run, model, spec.reading.presplit):
+        for labelled in label_entries(run, model, options):
             yield name, labelled
 
 

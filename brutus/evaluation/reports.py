@@ -79,11 +79,12 @@ def _counts_report(counts: Counts) -> Report:
     return asdict(counts) | {name: getattr(counts, name) for name in ("precision", "recall", "f1")}
 
 
-def _roles_report(scores: RoleScores) -> Report:
+def _roles_report(scores: RoleScores, predicates: str = "verbs") -> Report:
+    found = scores.predicates
     return {
         "overall": _counts_report(scores.overall),
-        "verbs": _counts_report(scores.verbs),
-        "perfect_propositions": percent(scores.perfect, scores.verbs.correct + scores.verbs.missed),
+        predicates: _counts_report(found),
+        "perfect_propositions": percent(scores.perfect, found.correct + found.missed),
         "roles": {role: _counts_report(scores.by_role[role]) for role in sorted(scores.by_role)},
     }
 
@@ -94,6 +95,10 @@ def _model_report(scores: ModelScores) -> Report:
         "roleset_accuracy": scores.spans.roleset_accuracy,
         "calibration_error": scores.calibration.expected_error,
         "thresholds": {str(t): _counts_report(scores.calibration.at(t)) for t in THRESHOLDS},
+        **{
+            f"{kind}s": _roles_report(own, "found") | {"roleset_accuracy": own.roleset_accuracy}
+            for kind, own in scores.nonverbal.items()
+        },
     }
 
 
@@ -114,8 +119,14 @@ def _lines(report: Report) -> Iterator[str]:
 def _table(title: str, scores: Report) -> Iterator[str]:
     summary = {name.title(): scores.get(name) for name in ("overall", "headwords", "verbs")}
     thresholds = {f"Confidence >= {t}": row for t, row in scores.get("thresholds", {}).items()}
+    nonverbal = {
+        f"{kind.title()}: {name}": scores[kind][key]
+        for kind in ("nouns", "adjectives")
+        if kind in scores
+        for name, key in (("roles", "overall"), ("found", "found"))
+    }
     yield f"\n{title:<20} correct  excess  missed   prec.    rec.      F1"
-    for rows in filter(None, (summary, scores["roles"], thresholds)):
+    for rows in filter(None, (summary, scores["roles"], thresholds, nonverbal)):
         yield "-" * 68
         for name, row in rows.items():
             if row:

@@ -21,19 +21,19 @@ class Whole(NamedTuple):
 class RoleScores:
     overall: Counts = field(default_factory=Counts)
     by_role: defaultdict[str, Counts] = field(default_factory=lambda: defaultdict(Counts))
-    verbs: Counts = field(default_factory=Counts)
+    predicates: Counts = field(default_factory=Counts)
     perfect: int = 0  # gold propositions with no argument wrong or missed
     right_rolesets: int = 0
 
     @property
     def roleset_accuracy(self) -> float:
-        """Over the gold verbs that were found."""
-        return percent(self.right_rolesets, self.verbs.correct)
+        """Over the gold predicates that were found."""
+        return percent(self.right_rolesets, self.predicates.correct)
 
     def add(self, gold: Sequence[Proposition], predicted: Sequence[Proposition]) -> None:
-        """Score a sentence. A missed or spurious verb costs all its arguments."""
+        """Score a sentence. A missed or spurious predicate costs all its arguments."""
         wanted, found = ({p.verb: p for p in side} for side in (gold, predicted))
-        self.verbs.add(wanted.keys(), found.keys())
+        self.predicates.add(wanted.keys(), found.keys())
         for verb in wanted.keys() | found.keys():
             right, given = (
                 join_pieces(s[verb].arguments) if verb in s else [] for s in (wanted, found)

@@ -1,4 +1,4 @@
-"""The best consistent set of arguments for each verb."""
+"""The best consistent set of arguments for each predicate."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -20,7 +20,7 @@ _NEEDS = {f"C-{role}": bit for role, bit in _TAKES.items()}
 class Arguments(NamedTuple):
     """Words are numbered through the batch."""
 
-    verb: Ints  # an index into the verbs
+    predicate: Ints  # an index into the predicates
     role: Strings
     start: Ints
     end: Ints
@@ -28,27 +28,27 @@ class Arguments(NamedTuple):
     row: np.ndarray  # the ranker's offer or else the candidate that gave it; -1 for a rule
 
     def take(self, rows: np.ndarray) -> "Arguments":
-        return Arguments(self.verb[rows], self.role.at(rows), *(c[rows] for c in self[2:]))
+        return Arguments(self.predicate[rows], self.role.at(rows), *(c[rows] for c in self[2:]))
 
 
 def allowed_roles(lexicon: Lexicon, rolesets: Strings, roles: Sequence[str]) -> Flags:
-    """[verbs, roles]: every modifier, and the core roles of each verb's roleset."""
+    """[predicates, roles]: every modifier, and the core roles of each predicate's roleset."""
     rows = b"".join(_allowed(lexicon.sense(name).roles, tuple(roles)) for name in rolesets.values)
     return np.frombuffer(rows, np.bool_).reshape(-1, len(roles))[rolesets.codes]
 
 
-def decode(options: Arguments, gain: np.ndarray, verbs: Ints) -> Arguments:
-    """The options with the highest total gain, by verb and then from left to right.
+def decode(options: Arguments, gain: np.ndarray, predicates: Ints) -> Arguments:
+    """The options with the highest total gain, by predicate and then from left to right.
 
-    A verb's arguments overlap neither each other nor its word in `verbs`, repeat no core role,
-    and continue only a core role that has begun.
+    A predicate's arguments overlap neither each other nor its word in `predicates`, repeat no core
+    role, and continue only a core role that has begun.
     """
-    word = verbs[options.verb]
+    word = predicates[options.predicate]
     usable = np.flatnonzero((options.end <= word) | (word < options.start))
-    order = usable[np.lexsort((options.end[usable], options.verb[usable]))]
-    verb, role, start, end, _, _ = options = options.take(order)
+    order = usable[np.lexsort((options.end[usable], options.predicate[usable]))]
+    predicate, role, start, end, _, _ = options = options.take(order)
     bits = role.lookup(_TAKES), role.lookup(_NEEDS)
-    return options.take(_best_sets(verb, start, end, *bits, gain[order].astype(np.float64)))
+    return options.take(_best_sets(predicate, start, end, *bits, gain[order].astype(np.float64)))
 
 
 @cache
@@ -58,17 +58,17 @@ def _allowed(core: tuple[str, ...], roles: tuple[str, ...]) -> bytes:
 
 @kernel
 def _best_sets(
-    verb: Ints, start: Ints, end: Ints, takes: Ints, needs: Ints, gain: np.ndarray
+    predicate: Ints, start: Ints, end: Ints, takes: Ints, needs: Ints, gain: np.ndarray
 ) -> Flags:
     """Weighted interval scheduling with the set of core roles as state.
 
-    All arrays are [options], sorted by verb and then by end.
+    All arrays are [options], sorted by predicate and then by end.
     """
-    chosen = np.zeros(len(verb), np.bool_)
+    chosen = np.zeros(len(predicate), np.bool_)
     first = 0
-    while first < len(verb):
+    while first < len(predicate):
         count = 1
-        while first + count < len(verb) and verb[first + count] == verb[first]:
+        while first + count < len(predicate) and predicate[first + count] == predicate[first]:
             count += 1
         # best[k, used]: the most that the first k options gain with exactly these core roles.
         best = np.full((count + 1, _SETS), -np.inf)

@@ -11,7 +11,7 @@ from brutus.labeling.analysis import Analysis
 from brutus.labeling.labeler import Decision
 from brutus.labeling.rows import Rows, spell_predictions
 from brutus.labeling.scoring import role_probabilities
-from brutus.model.model import Model
+from brutus.model.model import NONVERBAL_RANKER, Model
 
 
 class Reason(NamedTuple):
@@ -44,17 +44,18 @@ def explain(model: Model, decision: Decision, argument: int) -> Explanation:
     if offers and row >= 0:
         rows, candidate = offers.rows.take(row[None]), offers.candidate[row]
         columns = {name: MARKS.get(value.item(), role) for name, value in rows.of_row.items()}
-        ranked = _reasons(model, "ranker", rows, columns, np.ones(1))
+        step = "ranker" if offers.of_verb[row] else NONVERBAL_RANKER
+        ranked = _reasons(model, step, rows, columns, np.ones(1))
     return Explanation(
         ranked, _grounds(model, analysis, candidate, role) if candidate >= 0 else None
     )
 
 
 def _grounds(model: Model, analysis: Analysis, candidate: int, role: str) -> Grounds:
-    batch, features, rolesets, headwords, _ = analysis
+    batch, predicates, features, candidates, headwords, _ = analysis
     verb, word = (int(values[candidate]) for values in features.candidates[:2])
     columns = spell_columns(batch, features.verbs[verb], features.lemmas[verb])[word]
-    sense = model.lexicon.sense(rolesets[verb])
+    sense = model.lexicon.sense(predicates.roleset[candidates.verb[candidate]])
     columns |= spell_predictions(sense, headwords.mappings[verb], columns)
 
     [shares] = role_probabilities(model, headwords, own := np.array([candidate]))

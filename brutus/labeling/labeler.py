@@ -28,12 +28,12 @@ def label(model: Model, parses: Parses, given: Ints) -> Decision:
 
 def decide(model: Model, analysis: Analysis, offers: Offers | None) -> Decision:
     """With no offers, each headword's phrase is its argument, as in the paper."""
-    batch, features, verbs = analysis.batch, analysis.features, analysis.features.verbs
+    batch, predicates, _, candidates, headwords, _ = analysis
     if offers:
-        arguments = decode(*rank(model, offers), verbs)
+        arguments = decode(*rank(model, offers), predicates.word)
     else:
-        pieces = decode(*project_roles(model, features, analysis.headwords), verbs)
-        arguments = join_pieces(batch, verbs, pieces)
+        pieces = decode(*project_roles(model, candidates, headwords), predicates.word)
+        arguments = join_pieces(batch, predicates.word, pieces)
     if offers or not batch.tree:  # projection has taken its commas from the tree
-        arguments = with_closing_commas(batch, verbs, arguments)
-    return Decision(analysis, offers, with_quotations(batch, verbs, features.lemmas, arguments))
+        arguments = with_closing_commas(batch, predicates.word, arguments)
+    return Decision(analysis, offers, with_quotations(batch, predicates, arguments))

@@ -1,10 +1,12 @@
-"""Which words are predicates where no network says, and every word's lemma."""
+"""A batch's predicates, which words are verbs where no network says, and every word's lemma."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 
 from brutus.core.arrays import Ints
+from brutus.core.propositions import VERB
 from brutus.core.strings import Strings, distinct_pairs
 from brutus.features import attributes
 from brutus.features.batch import Batch
@@ -20,17 +22,29 @@ _AUXILIARIES = {
     "get": re.compile(r"S\[pss\]\\NP"),
     "have": re.compile(r"S\[(pt|pss|to)\]\\NP"),
 }
-_VERB, _ACCORDING = symbols(["VB", "according"])
+_VERB_TAG, _ACCORDING = symbols(["VB", "according"])
 _NOMINAL, _VERB_FORMS = symbols(["NN", "JJ"]), symbols(["dcl", "b", "ng", "pt", "pss"])
 
 
-def find_predicates(model: Model, batch: Batch, given: Ints) -> Ints:
+class Predicates(NamedTuple):
+    word: Ints  # ascending
+    kind: Ints  # into `KINDS`
+    lemma: Strings
+    roleset: Strings
+
+    @property
+    def verbs(self) -> Ints:
+        """The indexes of those that are verbs."""
+        return np.flatnonzero(self.kind == VERB).astype(np.int32)
+
+
+def find_verbs(model: Model, batch: Batch, given: Ints) -> Ints:
     """The given words, and those that their tags and categories show to be verbs.
 
     An auxiliary whose category does not give it away is left for the roleset model to find.
     """
     part = batch.word["part_of_speech"]
-    tagged = (part == _VERB) & (batch.lexical["bare"] != attributes.NOUN)
+    tagged = (part == _VERB_TAG) & (batch.lexical["bare"] != attributes.NOUN)
     tagged &= batch.word["word"] != _ACCORDING
     # A parser often overrules its tagger, as with "plans" or "attacks" taken for nouns.
     parsed = is_among(batch.lexical["result_feature"], _VERB_FORMS) & is_among(part, _NOMINAL)

@@ -6,8 +6,8 @@ from brutus.core.arrays import Ints
 from brutus.core.propositions import base_role, is_core
 from brutus.core.strings import Strings
 from brutus.features.batch import Batch
+from brutus.features.candidates import Candidates
 from brutus.features.edges import settle_edges
-from brutus.features.extraction import Features
 from brutus.labeling.decoding import Arguments
 from brutus.labeling.scoring import Headwords, log_odds, role_probabilities, sigmoid
 from brutus.model.model import Model
@@ -17,7 +17,7 @@ _LIGHT_VERB_NOUN = "ARGM-PRR"  # PropBank marks only "walk" in "took a long walk
 
 
 def project_roles(
-    model: Model, features: Features, headwords: Headwords
+    model: Model, candidates: Candidates, headwords: Headwords
 ) -> tuple[Arguments, np.ndarray]:
     """Each likely candidate's phrase with each likely role, and what each gains, for `decode`."""
     likely = np.flatnonzero(headwords.identified >= _LEAST_PROBABILITY)
@@ -25,7 +25,7 @@ def project_roles(
     probabilities = shares * headwords.identified[likely, None]
     row, number = np.nonzero(probabilities >= _LEAST_PROBABILITY)
     candidate, role = likely[row], Strings(number.astype(np.int32), model.roles)
-    verb, word, start, end = (values[candidate] for values in features.candidates)
+    verb, word, start, end = (values[candidate] for values in candidates)
     alone, line = role.equals(_LIGHT_VERB_NOUN), model.description.calibration
     confidence = sigmoid(line.slope * log_odds(probabilities[row, number]) + line.intercept)
     spans = np.where(alone, word, start), np.where(alone, word + 1, end)

@@ -10,6 +10,7 @@ from brutus.features.batch import Batch
 from brutus.features.edges import highest_within
 from brutus.features.symbols import symbol
 from brutus.labeling.decoding import Arguments
+from brutus.labeling.predicates import Predicates
 
 _CLAUSE = np.uint64(symbol("s"))
 _SPEECH = {
@@ -26,27 +27,27 @@ def without_closing_comma(batch: Batch, start: Ints, end: Ints) -> Ints:
     return end - ((batch.kind[end - 1] == attributes.COMMA_MARK) & (end - start > 1))
 
 
-def with_closing_commas(batch: Batch, verbs: Ints, arguments: Arguments) -> Arguments:
-    """A phrase before its verb keeps the comma that closes its appositive: "Ortiz, a nurse,"."""
-    verb, role, start, end, _, _ = arguments
+def with_closing_commas(batch: Batch, words: Ints, arguments: Arguments) -> Arguments:
+    """A phrase before its predicate keeps its appositive's closing comma: "Ortiz, a nurse,"."""
+    predicate, role, start, end, _, _ = arguments
     is_comma = np.append(batch.kind == attributes.COMMA_MARK, False)
     before = np.concatenate([[0], is_comma.cumsum()])
     node = highest_within(batch.derivation, batch.is_punctuation, start, start, end)
-    closes = is_comma[end] & (before[end] > before[start]) & (end < verbs[verb])
+    closes = is_comma[end] & (before[end] > before[start]) & (end < words[predicate])
     closes &= role.map(is_core, np.bool_) & (batch.node["bare"][node] != _CLAUSE)
-    closes[:-1] &= (verb[1:] != verb[:-1]) | (start[1:] != end[:-1])
+    closes[:-1] &= (predicate[1:] != predicate[:-1]) | (start[1:] != end[:-1])
     return arguments._replace(end=end + closes)
 
 
-def with_quotations(batch: Batch, verbs: Ints, lemmas: Strings, arguments: Arguments) -> Arguments:
+def with_quotations(batch: Batch, predicates: Predicates, arguments: Arguments) -> Arguments:
     """A quotation wrapped round its verb, as in "The bridge, officials said, is safe".
 
     Its halves become `ARG1` and `C-ARG1`, in place of whatever lay in them.
     """
     verb, role, start, end, confidence, _ = arguments
-    word = verbs[verb]
+    word, is_speech = predicates.word[verb], predicates.lemma.isin(_SPEECH)[verb]
     left, right = np.minimum(start, word), np.maximum(end, word + 1)
-    speakers = role.equals("ARG0") & lemmas.isin(_SPEECH)[verb] & batch.tags.isin(_FINITE)[word]
+    speakers = role.equals("ARG0") & is_speech & batch.tags.isin(_FINITE)[word]
     speakers &= (left > batch.sentence_start[word]) & (right + 2 < batch.sentence_end[word])
     kept, end, halves = np.ones(len(verb), np.bool_), end.copy(), []
     for at in np.flatnonzero(speakers).tolist():
@@ -64,11 +65,11 @@ def with_quotations(batch: Batch, verbs: Ints, lemmas: Strings, arguments: Argum
     old = arguments._replace(end=end).take(kept)
     new_verb, new_role, *others = zip(*halves, strict=True)
     merged = Arguments(
-        np.concatenate([old.verb, new_verb]),
+        np.concatenate([old.predicate, new_verb]),
         Strings.concatenate([old.role, Strings.of(new_role)]),
         *map(np.concatenate, zip(old[2:], others, strict=True)),
     )
-    return merged.take(np.lexsort((merged.start, merged.verb)))
+    return merged.take(np.lexsort((merged.start, merged.predicate)))
 
 
 def _is_between_commas(batch: Batch, left: int, right: int) -> bool:

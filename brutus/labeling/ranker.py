@@ -3,27 +3,29 @@
 Projection offers one span for each headword, and is wrong whenever the derivation is. The ranker
 also takes the role tagger's spans. It weighs what the identifier and labeler say of a span's
 headword, what the tags say of its edges, and whether the three views hold it together.
+Nouns and adjectives have only the tagger's spans, and so a ranker with weights of its own.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from brutus.core.arrays import Flags, Floats, Ints, kernel, offsets_by_owner
+from brutus.core.propositions import VERB
 from brutus.core.strings import Strings
 from brutus.features import attributes
 from brutus.features.batch import Batch
 from brutus.features.candidates import Candidates
 from brutus.features.edges import trim
-from brutus.features.extraction import Features
 from brutus.features.symbols import marks, numbers, symbol, yes_or_no
 from brutus.labeling.analysis import Analysis
-from brutus.labeling.decoding import Arguments
+from brutus.labeling.decoding import Arguments, allowed_roles
 from brutus.labeling.punctuation import without_closing_comma
 from brutus.labeling.role_tags import PLAUSIBLE, Spans
 from brutus.labeling.rows import Rows
 from brutus.labeling.scoring import role_probabilities, score, sigmoid
-from brutus.model.model import Model
+from brutus.model.model import NONVERBAL_RANKER, Model
 
 TEMPLATES = (
     "role",
@@ -49,36 +51,49 @@ class Offers(NamedTuple):
     role: Strings
     candidate: Ints  # the span's headword, or -1 if it holds no candidate
     rows: Rows
+    of_verb: Flags
+
+    def by_step(self) -> Iterator[tuple[str, np.ndarray]]:
+        """Each ranker that has any offers, with their rows."""
+        for step, own in ("ranker", self.of_verb), (NONVERBAL_RANKER, ~self.of_verb):
+            if own.any():
+                yield step, np.flatnonzero(own)
 
 
 def rank(model: Model, offers: Offers) -> tuple[Arguments, np.ndarray]:
     """The worthwhile offers and what each gains, for `decode`."""
-    probability = sigmoid(score(model.steps["ranker"], offers.rows)[:, 0].astype(np.float64))
-    verb, start, end = offers.spans
-    options = Arguments(verb, offers.role, start, end, probability, np.arange(len(verb)))
-    options = options.take(probability > _WORTHWHILE)
+    log_odds = np.empty(len(offers.role))
+    for step, rows in offers.by_step():
+        log_odds[rows] = score(model.steps[step], offers.rows.take(rows))[:, 0]
+    predicate, start, end = offers.spans
+    options = Arguments(predicate, offers.role, start, end, sigmoid(log_odds), np.arange(len(end)))
+    options = options.take(options.confidence > _WORTHWHILE)
     return options, options.confidence - _WORTHWHILE
 
 
 def offer_spans(model: Model, analysis: Analysis) -> Offers:
-    batch, features, rolesets, headwords, tags = analysis
+    batch, predicates, _, candidates, headwords, tags = analysis
     assert tags
-    candidates = features.candidates
+    rolesets, is_verb = predicates.roleset, predicates.kind == VERB
+    # Some roles, such as ARGM-ADJ, are known to the tagger alone, and belong to no verb.
+    roles, known = list(dict.fromkeys([*model.roles, *tags.roles])), len(model.roles)
+    allowed = allowed_roles(model.lexicon, rolesets, roles)
+    allowed[is_verb, known:] = False
     spans = _spans(batch, tags.plausible(), candidates, headwords.identified >= PLAUSIBLE)
     first_candidate = offsets_by_owner(candidates.verb, len(rolesets))
     candidate, swallowed = _headwords(spans, candidates, first_candidate, headwords.identified)
-    allowed, headed = headwords.allowed[spans.verb], candidate >= 0
+    allowed, headed = allowed[spans.predicate], candidate >= 0
     # Only words that head an offered span are given roles. With no such word, all are as likely.
     heads, head = np.unique(candidate[headed], return_inverse=True)
     labelled = allowed / allowed.sum(axis=1, keepdims=True, dtype=np.float32)
-    labelled[headed] = role_probabilities(model, headwords, heads)[head]
-    fills, column = tags.fills(spans), tags.columns(model.roles)
+    labelled[headed, :known] = role_probabilities(model, headwords, heads)[head]
+    fills, column = tags.fills(spans), tags.columns(roles)
     tagged = fills[:, column] * (allowed & (column > 0))
     tagged /= tagged.sum(axis=1, keepdims=True) + _TINY
     span, number = np.nonzero((tagged >= PLAUSIBLE) | ((labelled >= PLAUSIBLE) & headed[:, None]))
 
     offered = Spans(*(values[span] for values in spans))
-    of_span, constituent, projected = _describe(batch, features, spans, candidate)
+    of_span, constituent, projected = _describe(analysis, spans, candidate)
     of_any = tags.support(spans)[:, span]
     of_role = tags.support(offered, column[number])
     probabilities = {
@@ -90,25 +105,25 @@ def offer_spans(model: Model, analysis: Analysis) -> Offers:
         "identified": np.append(headwords.identified, np.float32(0))[candidate[span]],
         "constituent": constituent[span],
     }
-    role = Strings(number.astype(np.int32), model.roles)
+    role = Strings(number.astype(np.int32), roles)
     counts = rolesets.map(lambda roleset: model.lexicon.sense(roleset).count, np.float32)
     of_row = {name: values[span] for name, values in of_span.items()} | {
         "role": role.map(symbol, np.uint64),
         "kind": role.map(lambda name: symbol("ARGM" if name[:4] == "ARGM" else name[0]), np.uint64),
-        "familiarity": numbers(np.log1p(counts).astype(np.int32))[offered.verb],
+        "familiarity": numbers(np.log1p(counts).astype(np.int32))[offered.predicate],
     }
     measures = _measures(probabilities, projected[span], of_row["kind"] == _MODIFIER)
-    rows = Rows(offered.verb, {}, of_row, measures | {"swallowed": swallowed[span]})
-    return Offers(offered, role, candidate[span], rows)
+    rows = Rows(offered.predicate, {}, of_row, measures | {"swallowed": swallowed[span]})
+    return Offers(offered, role, candidate[span], rows, is_verb[offered.predicate])
 
 
 def _spans(batch: Batch, tagged: Spans, candidates: Candidates, likely: Flags) -> Spans:
     projected = (values[likely] for values in (candidates.verb, candidates.start, candidates.end))
-    verb, start, end = map(np.concatenate, zip(tagged, projected, strict=True))
+    predicate, start, end = map(np.concatenate, zip(tagged, projected, strict=True))
     end = without_closing_comma(batch, start, end)
-    keys = (verb.astype(np.int64) << 40) + (start.astype(np.int64) << 8) + (end - start)
+    keys = (predicate.astype(np.int64) << 40) + (start.astype(np.int64) << 8) + (end - start)
     _, distinct = np.unique(keys, return_index=True)
-    return Spans(verb[distinct], start[distinct], end[distinct])
+    return Spans(predicate[distinct], start[distinct], end[distinct])
 
 
 def _measures(
@@ -134,11 +149,11 @@ def _measures(
 
 
 def _describe(
-    batch: Batch, features: Features, spans: Spans, candidate: Ints
+    analysis: Analysis, spans: Spans, candidate: Ints
 ) -> tuple[dict[str, np.ndarray], Floats, Floats]:
     """Each span's columns, its chance of being a constituent, and whether projection gives it."""
-    verb, start, end = spans
-    headed, candidates = candidate >= 0, features.candidates
+    predicate, start, end = spans
+    batch, headed, candidates = analysis.batch, candidate >= 0, analysis.candidates
     its_start, its_end = (np.append(edge, np.int32(0))[candidate] for edge in candidates[2:])
     exact = (
         headed & (its_start == start) & (without_closing_comma(batch, its_start, its_end) == end)
@@ -158,7 +173,7 @@ def _describe(
         "projected": numbers(projected.astype(np.int32) + exact),
         "roots": numbers(np.minimum(roots, 3)),
         "commas": numbers(np.minimum(commas, 3)),
-        "position": yes_or_no(start < features.verbs[verb]),
+        "position": yes_or_no(start < analysis.predicates.word[predicate]),
         "first_kind": kind[start],
         "last_kind": kind[end - 1],
         "previous_kind": kind[np.where(start > offset, start - 1, -1)],
@@ -174,11 +189,11 @@ def _headwords(
     spans: Spans, candidates: Candidates, first_candidate: Ints, argument: Floats
 ) -> tuple[Ints, Floats]:
     """For each span, the likeliest candidate in it (or -1), and the others' summed probability."""
-    best = np.full(len(spans.verb), -1, np.int32)
-    swallowed = np.zeros(len(spans.verb), np.float32)
+    best = np.full(len(spans.predicate), -1, np.int32)
+    swallowed = np.zeros(len(spans.predicate), np.float32)
     for span in range(len(best)):
-        verb, most = spans.verb[span], 0.0
-        for candidate in range(first_candidate[verb], first_candidate[verb + 1]):
+        own, most = spans.predicate[span], 0.0
+        for candidate in range(first_candidate[own], first_candidate[own + 1]):
             if spans.start[span] <= candidates.word[candidate] < spans.end[span]:
                 swallowed[span] += argument[candidate]
                 # Of two likely headwords, the one with the longer phrase heads the span.

@@ -17,16 +17,16 @@ _MOST_SPANS_PER_WORD = 2  # text that makes no sense leaves the tagger unsure of
 class Spans(NamedTuple):
     """Words are numbered through the batch."""
 
-    verb: Ints  # an index into the verbs
+    predicate: Ints  # an index into the predicates
     start: Ints
     end: Ints
 
 
 class _Tags(NamedTuple):
-    """A verb's tags for a word are in row `word + shift[verb]`."""
+    """A predicate's tags for a word are in row `word + shift[predicate]`."""
 
-    shift: Ints  # [verbs]
-    stop: Ints  # [verbs], where the sentence ends
+    shift: Ints  # [predicates]
+    stop: Ints  # [predicates], where the sentence ends
     of_role: Floats  # [rows, 1 + 2 * roles]: O, then each role's B and I
     of_any: Floats  # [rows, 3]: the same, summed over the roles
     is_comma: Flags  # [words + 1]
@@ -37,6 +37,7 @@ class RoleTags:
 
     def __init__(self, batch: Batch, scores: Scores) -> None:
         self._start, tags = batch.sentence_start[scores.predicates], scores.role_tags
+        self.roles = scores.roles
         self._columns = {role: column for column, role in enumerate(scores.roles, 1)}
         bounds = scores.first_row - self._start, batch.sentence_end[scores.predicates]
         is_comma = np.append(batch.kind == attributes.COMMA_MARK, False)
@@ -54,7 +55,7 @@ class RoleTags:
         """[3, spans]: the probabilities that an argument in that column, or any, opens at the first
         word, holds at the word where that is least likely, and closes at the last word."""
         if column is None:
-            return _support(self._tags, self._tags.of_any, spans, np.ones_like(spans.verb))
+            return _support(self._tags, self._tags.of_any, spans, np.ones_like(spans.predicate))
         return _support(self._tags, self._tags.of_role, spans, np.maximum(column, 1)) * (column > 0)
 
     def fills(self, spans: Spans) -> Floats:
@@ -85,19 +86,19 @@ def _continues(table: Floats, row: int, tag: int, left: int, is_comma: bool) -> 
 
 @kernel
 def _plausible(tags: _Tags, start: Ints) -> Ints:
-    """[3, spans]: the verb, start and end. `start` [verbs] is where each one's sentence starts."""
+    """[3, spans]: the predicate, start and end. `start` [predicates] is that of its sentence."""
     shift, stop, _, table, is_comma = tags
     found, count = np.empty((3, _MOST_SPANS_PER_WORD * len(table)), np.int32), 0
-    for verb in range(len(start)):
-        most = count + _MOST_SPANS_PER_WORD * (stop[verb] - start[verb])
-        for first in range(start[verb], stop[verb]):
-            last, going = first, table[first + shift[verb], 1]
+    for predicate in range(len(start)):
+        most = count + _MOST_SPANS_PER_WORD * (stop[predicate] - start[predicate])
+        for first in range(start[predicate], stop[predicate]):
+            last, going = first, table[first + shift[predicate], 1]
             while going > PLAUSIBLE and count < most:
-                row, left = last + shift[verb], stop[verb] - last
+                row, left = last + shift[predicate], stop[predicate] - last
                 inside = table[row, 1] + _continues(table, row, 2, left, is_comma[last])
                 going = _continues(table, row + 1, 2, left - 1, is_comma[last + 1])
                 if inside - going > PLAUSIBLE or going <= PLAUSIBLE:
-                    found[0, count], found[1, count], found[2, count] = verb, first, last + 1
+                    found[0, count], found[1, count], found[2, count] = predicate, first, last + 1
                     count += 1
                 last += 1
     return found[:, :count].copy()
@@ -108,8 +109,8 @@ def _support(tags: _Tags, table: Floats, spans: Spans, columns: Ints) -> Floats:
     shift, stop, _, _, is_comma = tags
     support = np.empty((3, len(columns)), np.float32)
     for span in range(len(columns)):
-        verb, first, end, tag = (
-            spans.verb[span],
+        predicate, first, end, tag = (
+            spans.predicate[span],
             spans.start[span],
             spans.end[span],
             2 * columns[span],
@@ -117,26 +118,26 @@ def _support(tags: _Tags, table: Floats, spans: Spans, columns: Ints) -> Floats:
         holds, continues = np.float32(1), np.float32(0)
         for word in range(first, end):
             continues = _continues(
-                table, word + shift[verb], tag, stop[verb] - word, is_comma[word]
+                table, word + shift[predicate], tag, stop[predicate] - word, is_comma[word]
             )
             if word > first and continues < holds:
                 holds = continues
-        after = _continues(table, end + shift[verb], tag, stop[verb] - end, is_comma[end])
-        support[0, span], support[1, span] = table[first + shift[verb], tag - 1], holds
-        support[2, span] = max(table[end - 1 + shift[verb], tag - 1] + continues - after, 0)
+        after = _continues(table, end + shift[predicate], tag, stop[predicate] - end, is_comma[end])
+        support[0, span], support[1, span] = table[first + shift[predicate], tag - 1], holds
+        support[2, span] = max(table[end - 1 + shift[predicate], tag - 1] + continues - after, 0)
     return support
 
 
 @kernel
 def _fills(tags: _Tags, spans: Spans) -> Floats:
-    fills = np.zeros((len(spans.verb), 1 + tags.of_role.shape[1] // 2), np.float32)
+    fills = np.zeros((len(spans.predicate), 1 + tags.of_role.shape[1] // 2), np.float32)
     total = np.empty(tags.of_role.shape[1], np.float32)
     for span in range(len(fills)):
-        verb, start, end = spans.verb[span], spans.start[span], spans.end[span]
+        predicate, start, end = spans.predicate[span], spans.start[span], spans.end[span]
         for tag in range(len(total)):
             total[tag] = 0
         for word in range(start, end):
-            row = np.uint32(word + tags.shift[verb])
+            row = np.uint32(word + tags.shift[predicate])
             for tag in range(len(total)):
                 total[tag] += tags.of_role[row, tag]
         for column in range(1, fills.shape[1]):

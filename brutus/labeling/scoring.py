@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from brutus.core.arrays import Flags, Floats
+from brutus.core.arrays import Flags, Floats, Ints, owners_of
 from brutus.core.errors import ModelError
 from brutus.core.parses import Scores
+from brutus.core.propositions import VERB
 from brutus.core.strings import Strings
 from brutus.features.extraction import Features
 from brutus.labeling.decoding import allowed_roles
@@ -39,9 +40,15 @@ def best_rolesets(
     choices = roleset_choices(model.lexicon, features, sure)
     if not scores:
         return best_option(model.steps["roleset"], choices)
-    vectors = scores.roleset_vectors[choices.option.map(lambda r: scores.rolesets.get(r, -1), int)]
-    logits = (scores.senses[choices.rows.verb] * vectors).sum(axis=1)
+    verbs = np.flatnonzero(scores.kinds == VERB)
+    logits = roleset_logits(scores, verbs[choices.rows.verb], choices.option)
     return best_option(model.steps["roleset"], choices, logits)
+
+
+def roleset_logits(scores: Scores, predicate: np.ndarray, rolesets: Strings) -> Floats:
+    """The network's score for each pair of a predicate and a roleset; 0 for one it never saw."""
+    vectors = scores.roleset_vectors[rolesets.map(lambda r: scores.rolesets.get(r, -1), int)]
+    return (scores.senses[predicate] * vectors).sum(axis=1)
 
 
 def identify(model: Model, features: Features, rolesets: Strings) -> Headwords:
@@ -65,9 +72,13 @@ def best_option(step: Maxent, choices: Choices, bonus: Floats | None = None) -> 
     fit = score(step, choices.rows)[:, 0]
     if bonus is not None:
         fit = bonus + np.log(sigmoid(fit))
-    first = choices.first[:-1]
-    best = np.flatnonzero(~(fit < np.maximum.reduceat(fit, first)[choices.rows.verb]))
-    return choices.option.take(best[np.searchsorted(best, first)])
+    return choices.option.take(first_best(fit, choices.first))
+
+
+def first_best(fit: Floats, first: Ints) -> np.ndarray:
+    """The first row with the highest fit in each run of rows. `first` is their `offsets_of`."""
+    best = np.flatnonzero(~(fit < np.maximum.reduceat(fit, first[:-1])[owners_of(first)]))
+    return best[np.searchsorted(best, first[:-1])]
 
 
 def score(step: Maxent, rows: Rows) -> Floats:

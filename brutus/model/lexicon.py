@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import msgspec
 
-from brutus.core.propositions import AUXILIARY_ROLESETS
+from brutus.core.propositions import AUXILIARY_ROLESETS, Kind
 from brutus.model.inflection import IRREGULAR_OTHERS, PRONOUNS, positive, singular, verb_stems
 
 CORE_ROLES = ("ARG0", "ARG1", "ARG2", "ARG3", "ARG4", "ARG5", "ARGA")
@@ -16,13 +17,30 @@ _UNINFLECTED = ("VB", "VBP")
 
 
 class Sense(msgspec.Struct, frozen=True, array_like=True):
-    """One roleset of a verb."""
+    """One roleset."""
 
     roleset: str
-    count: int = 0  # in the training data
+    count: int = 0  # of its verbs in the training data
     rarity: int = 9  # -log2 P(roleset given lemma), rounded
     roles: tuple[str, ...] = CORE_ROLES
     frame: str = UNKNOWN_FRAME  # its roles with their function tags: "0pag 1ppt 2gol"
+
+
+class Entry(NamedTuple):
+    """A noun or an adjective as a predicate: `acquisition`, with `acquire.01`."""
+
+    lemma: str
+    rolesets: tuple[str, ...]
+
+
+def nonverbal_lemmas(word: str, tag: str, kind: Kind) -> list[str]:
+    """The lemmas that a noun or an adjective might have, likeliest first."""
+    word = _lower(word)
+    if kind == "noun":
+        stem, is_inflected = singular(word), tag not in ("NN", "NNP")
+    else:
+        stem, is_inflected = IRREGULAR_OTHERS.get(word) or positive(word), tag in ("JJR", "JJS")
+    return [stem, word] if is_inflected else [word, stem]
 
 
 def lemma_of(roleset: str) -> str:
@@ -39,6 +57,9 @@ class Lexicon(msgspec.Struct, dict=True):
     verbs: dict[str, tuple[Sense, ...]] = {}  # by lemma, commonest first
     forms: dict[str, str] = {}  # "word tag" to lemma, where the data overrules the spelling rules
     mappings: dict[int, tuple[str, ...]] = {}  # by the symbol of a bare category and a voice
+    nouns: dict[str, tuple[str, ...]] = {}  # each lemma's rolesets, commonest first
+    adjectives: dict[str, tuple[str, ...]] = {}
+    nonverbal_senses: dict[str, Sense] = {}  # those of their rolesets that `verbs` lacks
 
     @cached_property
     def rolesets(self) -> Callable[[str, bool], list[str]]:
@@ -56,7 +77,25 @@ class Lexicon(msgspec.Struct, dict=True):
 
     def _sense(self, roleset: str) -> Sense:
         own = self.verbs.get(lemma_of(roleset), ())
-        return next((sense for sense in own if sense.roleset == roleset), None) or Sense(roleset)
+        of_verb = next((sense for sense in own if sense.roleset == roleset), None)
+        return of_verb or self.nonverbal_senses.get(roleset) or Sense(roleset)
+
+    @cached_property
+    def nonverbal_entry(self) -> Callable[[str, str, Kind], Entry]:
+        """What a word with this tag can be, as a predicate of this kind."""
+        return lru_cache(1 << 14)(self._nonverbal_entry)
+
+    def _nonverbal_entry(self, word: str, tag: str, kind: Kind) -> Entry:
+        lemmas = nonverbal_lemmas(word, tag, kind)
+        nouns_first = self.nouns, self.adjectives
+        for table in nouns_first if kind == "noun" else nouns_first[::-1]:
+            if lemma := next((lemma for lemma in lemmas if lemma in table), None):
+                return Entry(lemma, table[lemma])
+        # The frames list few nouns in -ing, and few that are spelt as their verb is.
+        verb = self.verb_lemma(lemmas[0], "VBG" if lemmas[0].endswith(("ing", "ed")) else "VB")
+        of_verb = self.rolesets(verb, True) if verb in self.verbs else []
+        plain = tuple(name for name in of_verb if not particle_of(name) and name[-3:] != ".LV")
+        return Entry(lemmas[0], plain or (f"{lemmas[0]}.01",))
 
     @cached_property
     def lemma(self) -> Callable[[str, str], str]:

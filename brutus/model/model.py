@@ -12,6 +12,7 @@ from brutus.model.lexicon import Lexicon
 from brutus.model.maxent import Maxent
 
 MODEL_FORMAT_VERSION = 3
+NONVERBAL_RANKER = "nonverbal_ranker"  # the step that ranks the spans of nouns and adjectives
 
 
 class Calibration(msgspec.Struct, frozen=True):
@@ -38,7 +39,7 @@ class Description(msgspec.Struct, frozen=True):
 class Model:
     description: Description
     lexicon: Lexicon
-    steps: Mapping[str, Maxent]  # roleset, mapping, identifier, labeler, and with a parser, ranker
+    steps: Mapping[str, Maxent]  # roleset, mapping, identifier, labeler; with a parser, rankers
     card: str = ""
     name: str = "unsaved"
     folder: Path | None = None  # always local: a remote model is fetched
@@ -52,6 +53,11 @@ class Model:
     @property
     def roles(self) -> tuple[str, ...]:
         return self.description.roles
+
+    @property
+    def labels_nonverbal(self) -> bool:
+        """Whether it labels nouns and adjectives, beside verbs."""
+        return NONVERBAL_RANKER in self.steps
 
     @cached_property
     def parser_folder(self) -> Path | None:

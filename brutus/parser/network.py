@@ -8,17 +8,20 @@ import onnxruntime
 
 from brutus.core.arrays import Floats, Ints
 from brutus.core.errors import ModelError
+from brutus.core.propositions import VERB
 from brutus.core.strings import Strings
 from brutus.parser.folder import ENCODER, ROLES, TOKENIZER
 from brutus.parser.inputs import PieceReader
 
 _VECTORS = ("supertags", "senses", "bracket_starts", "bracket_ends", "dependents")
-OUTPUTS = (*_VECTORS, "tags", "spans", "arcs", "governors", "verbs", "role_vectors")
+OUTPUTS = (*_VECTORS, "tags", "spans", "arcs", "governors", "role_vectors")
+_PREDICATES = ("verbs", "nouns", "adjectives")  # in the order of `KINDS`
 _WORDS_AT_ONCE = 384  # each run reads all the weights, and more words would overflow the cache
 
 
 class Network:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, nonverbal: bool) -> None:
+        self._predicate_heads = _PREDICATES if nonverbal else _PREDICATES[:1]
         self._reader = PieceReader(folder / TOKENIZER)
         self._encoder, self._tagger = _session(folder / ENCODER), _session(folder / ROLES)
         first = self._encoder.get_inputs()[0]
@@ -27,15 +30,16 @@ class Network:
         self._words_at_once = 0 if first.shape[0] == 1 else _WORDS_AT_ONCE
 
     def run(
-        self, words: Strings, first_word: Ints, given: Ints
+        self, words: Strings, first_word: Ints, given: Ints, only_verbs: bool
     ) -> tuple[dict[str, np.ndarray], Ints, Floats, Ints]:
         """Each head's output with a row per word, then three of the arrays of `Scores`.
 
-        `tags` are the likeliest. The columns of `spans` and `arcs` count in the word's sentence.
-        `governors` has a row for each sentence's root after those of the words.
+        `tags` and `kinds` are the likeliest. The columns of `spans` and `arcs` count in the word's
+        sentence. `governors` has a row for each sentence's root after those of the words.
         """
         spellings = self._reader.spellings([words.values])[0]
-        flat = {"tags": np.empty(len(words), np.int32)}
+        flat = {name: np.empty(len(words), np.int32) for name in ("tags", "kinds")}
+        outputs = (*OUTPUTS, *self._predicate_heads)
         first_row, role_tags, rows = np.full(len(words), -1, np.int32), [], 0
         for sentences, length in self._groups(np.diff(first_word)):
             at = first_word[sentences, None] + np.arange(length)
@@ -43,7 +47,7 @@ class Network:
                 inputs = {"rows": self._reader.rows([words.at(row).tolist() for row in at])}
             else:
                 inputs = {"spellings": spellings[words.codes[at]]}
-            own = dict(zip(OUTPUTS, _run(self._encoder, OUTPUTS, inputs), strict=True))
+            own = dict(zip(outputs, _run(self._encoder, outputs, inputs), strict=True))
             for name in {*_VECTORS, "spans", "arcs", "governors"}.difference(flat):
                 shape = len(words) + len(first_word) * (name == "governors"), own[name].shape[2]
                 flat[name] = np.empty(shape, np.float32)  # the longest sentences come first
@@ -52,13 +56,19 @@ class Network:
             flat["governors"][np.column_stack([len(words) + sentences, at])] = own["governors"]
             flat["tags"][at] = own["tags"].argmax(2)
 
-            verbs = np.flatnonzero(np.where(given[at] < 0, own["verbs"] > 0, given[at]))
-            if len(verbs):
-                asked: dict[str, np.ndarray] = {"role_vectors": own["role_vectors"], "verbs": verbs}
+            log_odds = np.array([own[name] for name in self._predicate_heads])
+            flat["kinds"][at] = kinds = log_odds.argmax(0)
+            found = (log_odds.max(0) > 0) & ((kinds == VERB) | (not only_verbs))
+            chosen = np.flatnonzero(np.where(given[at] < 0, found, given[at]))
+            if len(chosen):
+                asked: dict[str, np.ndarray] = {
+                    "role_vectors": own["role_vectors"],
+                    "verbs": chosen,
+                }
                 [tags] = _run(self._tagger, ["role_tags"], asked)
                 role_tags.append(tags.reshape(-1, tags.shape[2]))
-                first_row[at.ravel()[verbs]] = rows + np.arange(len(verbs)) * length
-                rows += len(verbs) * length
+                first_row[at.ravel()[chosen]] = rows + np.arange(len(chosen)) * length
+                rows += len(chosen) * length
         predicates = np.flatnonzero(first_row >= 0).astype(np.int32)
         tags = np.concatenate(role_tags or [np.empty((0, 1), np.float32)])
         return flat, predicates, tags, first_row[predicates]

@@ -19,9 +19,10 @@ from brutus.parser.vocabulary import Vocabulary
 
 
 class Parser:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, nonverbal: bool = False) -> None:
+        """Every predicate is taken for a verb, unless the model labels `nonverbal` ones too."""
         self.vocabulary = msgspec.json.decode((folder / VOCABULARY).read_bytes(), type=Vocabulary)
-        self._network = Network(folder)
+        self._network = Network(folder, nonverbal)
         self._grammar = read_grammar((folder / GRAMMAR).read_bytes())
         with np.load(folder / HEADS) as arrays:
             self._weights = dict(arrays)
@@ -29,12 +30,17 @@ class Parser:
         self._roleset_vectors = np.pad(self._weights.pop("rolesets.weight"), [(0, 1), (0, 0)])
         self._roles = [tag.removeprefix("B-") for tag in self.vocabulary.role_tags[1::2]]
 
-    def parse(self, words: Strings, first_word: Ints, given: Ints) -> Parses:
+    def parse(
+        self, words: Strings, first_word: Ints, given: Ints, only_verbs: bool = False
+    ) -> Parses:
         """Each sentence has 1 to `MAX_WORDS` words, and gets the parse that it would get alone.
 
         `given` [words] is 1 for a predicate, 0 for none, and -1 where the network decides.
+        It then picks no noun or adjective if `only_verbs` is set.
         """
-        logits, predicates, role_tags, first_row = self._network.run(words, first_word, given)
+        logits, predicates, role_tags, first_row = self._network.run(
+            words, first_word, given, only_verbs
+        )
         spans, tags = (
             logits["spans"],
             Strings(logits["tags"], self.vocabulary.tags).take(slice(None)),
@@ -56,6 +62,7 @@ class Parser:
         relations = self._label_pairs("relations", logits["dependents"], logits["governors"], *arcs)
         scores = Scores(
             predicates,
+            logits["kinds"][predicates],
             spans,
             logits["senses"][predicates],
             self._rolesets,

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from brutus.core.arrays import offsets_by_owner, offsets_of, owners_of, ranges
+from brutus.core.propositions import KINDS, VERB
 from brutus.core.records import ARGUMENT, PROPOSITION, RECORD, TOKEN
 from brutus.core.strings import Strings
 from brutus.labeling.fields import Labels
@@ -23,8 +24,8 @@ def build_records(text: Text, labels: Labels | None) -> pa.RecordBatch:
         tokens |= {"lemma": labels.lemmas.to_arrow(), "tag": labels.tags.to_arrow()}
         broken = np.bincount(owners_of(first_word), labels.fragments, count) > 1
         status = Strings(broken.astype(np.int32), ["parsed", "fragments"]).to_arrow()
-        first_verb = np.searchsorted(labels.verbs, first_word)
-        propositions = _lists(first_verb, PROPOSITION, _propositions(text, slices, labels))
+        first = np.searchsorted(labels.predicates.word, first_word)
+        propositions = _lists(first, PROPOSITION, _propositions(text, slices, labels))
 
     documents = [passage.document for passage in text.passages]
     of_passage = {
@@ -53,7 +54,9 @@ def build_records(text: Text, labels: Labels | None) -> pa.RecordBatch:
 
 def _propositions(text: Text, slices: "_Slices", labels: Labels) -> dict[str, Any]:
     offset = text.first_word[owners_of(text.first_word)]  # a token counts in its sentence
-    verb, role, start, end, confidence, _ = labels.arguments
+    word, kind, lemma, roleset = labels.predicates
+    predicate, role, start, end, confidence, _ = labels.arguments
+    voice = Strings(labels.passive.astype(np.int32), ["active", "passive"])
     arguments = {
         "role": role.to_arrow(),
         "token_start": start - offset[start],
@@ -67,15 +70,15 @@ def _propositions(text: Text, slices: "_Slices", labels: Labels) -> dict[str, An
         "confidence": confidence.round(4),
     }
     return {
-        "token": labels.verbs - offset[labels.verbs],
-        "lemma": labels.lemmas.take(labels.verbs).to_arrow(),
-        "roleset": labels.rolesets.to_arrow(),
-        "kind": pa.repeat("verb", len(labels.verbs)),
-        "voice": Strings(labels.passive.astype(np.int32), ["active", "passive"]).to_arrow(),
+        "token": word - offset[word],
+        "lemma": lemma.to_arrow(),
+        "roleset": roleset.to_arrow(),
+        "kind": Strings(kind, KINDS).to_arrow(),
+        "voice": voice.to_arrow(null=kind != VERB),
         "negated": labels.negated,
         "modal": labels.lemmas.take(labels.modal).to_arrow(null=labels.modal < 0),
-        "parent": pa.array(labels.parent - offset[labels.verbs], mask=labels.parent < 0),
-        "arguments": _lists(offsets_by_owner(verb, len(labels.verbs)), ARGUMENT, arguments),
+        "parent": pa.array(labels.parent - offset[word], mask=labels.parent < 0),
+        "arguments": _lists(offsets_by_owner(predicate, len(word)), ARGUMENT, arguments),
     }
 
 

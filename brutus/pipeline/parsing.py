@@ -14,6 +14,7 @@ from brutus.core.arrays import Ints, offsets_by_owner, offsets_of
 from brutus.core.documents import Document
 from brutus.core.errors import ModelError
 from brutus.core.parses import Parses
+from brutus.core.propositions import PredicateKinds
 from brutus.core.sentences import Sentence
 from brutus.core.trees import Tree
 from brutus.model.model import Model
@@ -32,7 +33,9 @@ _CUBES_AT_ONCE = 25_000_000  # about 20,000 words of news
 _CUTTING_POINTS = ({".", "!", "?", ";"}, {":", "--", "..."}, {","})
 
 
-def parse(text: Text, model: Model) -> Iterator[tuple[Parses, Ints]]:
+def parse(
+    text: Text, model: Model, predicates: PredicateKinds = "all"
+) -> Iterator[tuple[Parses, Ints]]:
     """The sentences that have words, some at a time, with their part of `text.given`.
 
     A sentence that is too long for the parser comes in pieces.
@@ -48,7 +51,9 @@ def parse(text: Text, model: Model) -> Iterator[tuple[Parses, Ints]]:
     part = (cubes - 1) * -(-cubes[-1] // _CUBES_AT_ONCE) // cubes[-1]
     for first, last in pairwise(np.unique(offsets_by_owner(part, part[-1] + 1))):
         some, words = bounds[first : last + 1], slice(bounds[first], bounds[last])
-        parses = parser_of(model).parse(text.words.take(words), some - some[0], text.given[words])
+        parses = parser_of(model).parse(
+            text.words.take(words), some - some[0], text.given[words], predicates == "verbs"
+        )
         if any(sentence.views for sentence in given):
             pairs = zip(pairwise(some.tolist()), parses.sentences(), strict=True)
             merged = Parses.of([_completed(own.get(span), parsed) for span, parsed in pairs])
@@ -73,7 +78,7 @@ def parser_of(model: Model) -> "Parser":
 
     folder = parser_folder_of(model)
     try:
-        return Parser(folder)
+        return Parser(folder, model.labels_nonverbal)
     except Exception as error:  # ONNX Runtime's errors have no common base
         raise ModelError(f"{folder}: the model's parser cannot be loaded: {error}") from error
 

@@ -26,6 +26,7 @@ from brutus.core.errors import BrutusError
 from brutus.model.folder import load_model
 from brutus.pipeline.batches import batches_of_entries
 from brutus.pipeline.labelled import Labelled
+from brutus.pipeline.options import DEFAULTS, Options
 from brutus.pipeline.stream import label_batch
 
 _BATCHES_WORTH_A_POOL = 4  # a worker takes a second or two to start
@@ -44,9 +45,8 @@ Tasks = SimpleQueue[tuple[Batch, Future[Labelled]] | None]
 def label_in_pool(
     entries: Iterable[Entry],
     model: str | None,
-    presplit: bool = False,
+    options: Options = DEFAULTS,
     *,
-    keep_parses: bool = False,
     workers: int | None = None,
 ) -> Iterator[Labelled]:
     """As `label_entries`, with a model's name or URI. Small input stays in this process."""
@@ -56,11 +56,11 @@ def label_in_pool(
     workers = (workers or usable_cores()) if len(first) == _BATCHES_WORTH_A_POOL else 1
     if workers == 1:
         for batch in chain(first, batches):
-            yield label_batch(batch, loaded, presplit, keep_parses)
+            yield label_batch(batch, loaded, options)
         return
     folder = str(loaded.folder) if loaded else None  # a remote model is fetched only once
     running: deque[Future[Labelled]] = deque()
-    with _pool(partial(_label, folder, presplit, keep_parses), workers) as tasks:
+    with _pool(partial(_label, folder, options), workers) as tasks:
         for batch in chain(first, batches):
             running.append(Future())
             tasks.put((batch, running[-1]))
@@ -77,8 +77,8 @@ def usable_cores() -> int:
     return int(joblib.cpu_count())
 
 
-def _label(model: str | None, presplit: bool, keep_parses: bool, batch: Batch) -> Labelled:
-    return label_batch(batch, load_model(model) if model else None, presplit, keep_parses)
+def _label(model: str | None, options: Options, batch: Batch) -> Labelled:
+    return label_batch(batch, load_model(model) if model else None, options)
 
 
 @contextmanager

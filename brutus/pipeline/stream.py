@@ -22,6 +22,7 @@ from brutus.model.model import Model
 from brutus.pipeline.batches import BATCH_WORDS, batches, batches_of_entries
 from brutus.pipeline.columns import build_records
 from brutus.pipeline.labelled import Labelled
+from brutus.pipeline.options import DEFAULTS, Options
 from brutus.pipeline.parsing import parse, whole_sentences
 from brutus.pipeline.passages import Text, passages_of
 from brutus.text.language import is_foreign
@@ -42,20 +43,14 @@ def default_model(document: Document) -> str:
 
 
 def label_entries(
-    entries: Iterable[Entry],
-    model: Model | None,
-    presplit: bool = False,
-    *,
-    keep_parses: bool = False,
+    entries: Iterable[Entry], model: Model | None, options: Options = DEFAULTS
 ) -> Iterator[Labelled]:
     """Lazily and in order. With no model, each document gets its default."""
     for batch in batches_of_entries(entries):
-        yield label_batch(batch, model, presplit, keep_parses)
+        yield label_batch(batch, model, options)
 
 
-def label_batch(
-    entries: Sequence[Entry], model: Model | None, presplit: bool, keep_parses: bool
-) -> Labelled:
+def label_batch(entries: Sequence[Entry], model: Model | None, options: Options) -> Labelled:
     def treatment(document: Document) -> tuple[Model | str, bool, int]:
         foreign = document.sentence is None and is_foreign(document.text)
         alone = id(document) if _is_long(document) else 0  # so its cuts depend on no other
@@ -70,7 +65,7 @@ def label_batch(
         while waiting:
             some = waiting.pop()
             try:
-                own, sentences = _label(some, None if foreign else chosen, presplit, keep_parses)
+                own, sentences = _label(some, None if foreign else chosen, options)
             except Exception as error:
                 _raise_if_broken(error, chosen)
                 if len(some) == 1:
@@ -100,15 +95,17 @@ class _Window(NamedTuple):
 
 
 def _label(
-    documents: Sequence[Document], model: Model | None, presplit: bool, keep_parses: bool
+    documents: Sequence[Document], model: Model | None, options: Options
 ) -> tuple[pa.RecordBatch, list[Sentence]]:
     """Foreign text has no model."""
-    passages = (passage for document in documents for passage in passages_of(document, presplit))
+    passages = (
+        passage for document in documents for passage in passages_of(document, options.presplit)
+    )
     # A long document needs the memory for its records. Others should leave no scrap of a window.
     long = _is_long(documents[0])
     limit, reach = (BATCH_WORDS // 4, DISCOURSE_WORDS) if long else (3 * BATCH_WORDS // 2, 2**31)
     texts = map(Text, batches(passages, lambda passage: len(passage.split.forms), limit))
-    windows = (_window(text, model, keep_parses) for text in texts)
+    windows = (_window(text, model, options) for text in texts)
     sentences: list[Sentence] = []
 
     def annotated(some: list[_Window]) -> pa.RecordBatch:
@@ -128,9 +125,9 @@ def _label(
     return _joined_compactly(records) if long else _joined(list(records)), sentences
 
 
-def _window(text: Text, model: Model | None, keep_parses: bool) -> _Window:
-    parts, pieces, syntax = [], [], []
-    for parses, given in parse(text, model) if model else ():
+def _window(text: Text, model: Model | None, options: Options) -> _Window:
+    parts, pieces, syntax, keep_parses = [], [], [], options.keep_parses
+    for parses, given in parse(text, model, options.predicates) if model else ():
         assert model
         parts.append(describe(model.lexicon, parses, label(model, parses, given)))
         pieces += parses._replace(lemmas=parts[-1].lemmas).sentences() if keep_parses else []
@@ -175,7 +172,7 @@ def _raise_if_broken(error: Exception, model: Model) -> None:
     if isinstance(error, BrutusError | MemoryError | OSError | ImportError):
         raise error
     try:
-        _label([Document(text="Rates rose", sentence=_PLAIN_SENTENCE)], model, False, False)
+        _label([Document(text="Rates rose", sentence=_PLAIN_SENTENCE)], model, DEFAULTS)
     except Exception as other:
         raise BrutusError(
             f"nothing can be labelled here ({other!r}); install Brutus again, and delete any "

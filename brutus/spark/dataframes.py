@@ -14,6 +14,7 @@ from pyspark.sql.types import MapType, NullType, StringType, StructField, Struct
 
 from brutus.core.documents import Document, Entry
 from brutus.core.errors import InputError, SettingsError
+from brutus.core.propositions import PredicateKinds
 from brutus.core.records import RECORD, REQUIRED_FIELDS
 from brutus.formats.documents.fields import default_id, text_document
 from brutus.formats.output.aliases import AliasSource
@@ -22,6 +23,7 @@ from brutus.formats.output.records import small_batches, upgrade_records
 from brutus.formats.output.refining import Refiner
 from brutus.formats.output.table import Layout, TableName
 from brutus.model.folder import load_model
+from brutus.pipeline.options import Options
 from brutus.pipeline.stream import label_entries
 from brutus.spark.reprints import without_reprints
 from brutus.spark.tasks import Batches, map_batches
@@ -40,6 +42,7 @@ def label(
     keep: str | Sequence[str] = (),
     model: Location = "news",
     presplit: bool = False,
+    predicates: PredicateKinds = "all",
     skip_rejects: bool = False,
 ) -> DataFrame:
     """A record for each sentence in the column `text`, followed by the columns in `keep`.
@@ -53,7 +56,7 @@ def label(
         raise SettingsError(f"the column {field.name} holds {kind}, and text must be a string")
     kept = _kept(df, keep, RECORD.names)
     columns = [_column(name).cast("string") for name in (text, id, date)]
-    name = os.fspath(model)
+    name, options = os.fspath(model), Options(presplit, predicates)
     load_model(name)  # so that a wrong name fails here, and not in every task
 
     def label_partition(batches: Batches) -> Batches:
@@ -63,7 +66,7 @@ def label(
             texts, ids, dates = (column.to_pylist() for column in batch.columns[:3])
             rows = enumerate(zip(texts, ids, dates, strict=True), first)
             entries = (_entry(source, index, *row) for index, row in rows)
-            for labelled in label_entries(entries, loaded, presplit):
+            for labelled in label_entries(entries, loaded, options):
                 if labelled.rejects and not skip_rejects:
                     reject = labelled.rejects[0]
                     place = f"document {ids[reject.index - first] or reject.index}"

@@ -49,7 +49,7 @@ def labelled_texts(monkeypatch, tmp_path, failing_texts):
         fingerprint = hashlib.sha256(content.encode()).hexdigest()
         return Model(name, folder, fingerprint, content)
 
-    def label_entries(entries, model, presplit):
+    def label_entries(entries, model, options):
         for entry in entries:
             rows = []
             if isinstance(entry, Document):

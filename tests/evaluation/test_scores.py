@@ -52,7 +52,7 @@ def test_every_row_of_the_official_scorers_output(data):
     rows = {short_role(role): counts for role, counts in scores.by_role.items()}
     ours = {
         name: f"{c.correct} {c.excess} {c.missed} {c.precision:.2f} {c.recall:.2f} {c.f1:.2f}"
-        for name, c in (rows | {"Overall": scores.overall, "V": scores.verbs}).items()
+        for name, c in (rows | {"Overall": scores.overall, "V": scores.predicates}).items()
     }
     official = [line.split() for line in (folder / "expected.txt").read_text().splitlines()]
     assert ours == {row[0]: " ".join(row[1:]) for row in official if len(row) == 7}

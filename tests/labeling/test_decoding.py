@@ -33,10 +33,10 @@ def test_decoding_finds_the_best_consistent_set(seed):
     options = Arguments(random.integers(0, 2, 14, np.int32), role, start, end, gain, np.arange(14))
     chosen = decode(options, gain, words)
     for verb, word in enumerate(words):
-        own = np.flatnonzero(options.verb == verb)
+        own = np.flatnonzero(options.predicate == verb)
         sets = (list(c) for size in range(len(own) + 1) for c in combinations(own, size))
         best = max(gain[s].sum() for s in sets if is_consistent(options, s, word))
-        found = chosen.row[chosen.verb == verb]
+        found = chosen.row[chosen.predicate == verb]
         assert is_consistent(options, found, word)
         assert gain[found].sum() == pytest.approx(best, abs=1e-5)
 

@@ -24,7 +24,7 @@ def role_tags(*readings):
         for n in (2, len(tags))
     ]
     verbs, first_row = np.array([[3], [0]], np.int32)
-    scores = Scores(verbs, None, None, {}, None, ROLES, tags, first_row)
+    scores = Scores(verbs, None, None, None, {}, None, ROLES, tags, first_row)
     return RoleTags(Batch(Parses.of(sentences)), scores)
 
 

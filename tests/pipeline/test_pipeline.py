@@ -15,6 +15,7 @@ from brutus.formats.documents.fields import token_document
 from brutus.formats.output.records import record_dicts
 from brutus.model.folder import load_model
 from brutus.pipeline import batches, parsing, stream
+from brutus.pipeline.options import Options
 from brutus.pipeline.parsing import cuts
 from brutus.pipeline.pool import label_in_pool
 from brutus.pipeline.stream import label_entries
@@ -32,7 +33,7 @@ def documents(*texts):
 
 
 def rows(entries, model=None, presplit=False):
-    results = list(label_entries(entries, model, presplit))
+    results = list(label_entries(entries, model, Options(presplit)))
     assert not [reject for result in results for reject in result.rejects]
     return [row for result in results for row in record_dicts(result.records)]
 
@@ -55,7 +56,7 @@ def assert_offsets_slice_back(text, records):
 
 def test_a_story_gives_a_record_per_sentence_with_every_field():
     story = Document("s3://news/a", 3, "a1", STORY, "2024-03-01", {"desk": "markets"})
-    [result] = label_entries([story], None, keep_parses=True)
+    [result] = label_entries([story], None, Options(keep_parses=True))
     assert result.records.schema == RECORD
     records = record_dicts(result.records)
     assert [(row["sentence"], row["section"]) for row in records] == list(
@@ -170,7 +171,7 @@ def test_given_tokens_and_predicates_are_kept_exactly(predicates):
 
 
 def test_a_given_sentence_over_the_limit_is_rejected():
-    [result] = label_entries(documents("up " * 20_001), None, presplit=True)
+    [result] = label_entries(documents("up " * 20_001), None, Options(presplit=True))
     assert "20,000 words" in result.rejects[0].cause
     assert result.rejects[0].lasting
 
@@ -191,7 +192,7 @@ def test_the_parser_replaces_dependencies_of_another_scheme():
     words = ("Rates", "rose", ".")
     malt = Sentence(words, dependencies=DependencyTree((1, -1, 1), ("SUB", "ROOT", "P")))
     entry = Document("a", 0, "d", " ".join(words), sentence=malt)
-    [result] = label_entries([entry], None, keep_parses=True)
+    [result] = label_entries([entry], None, Options(keep_parses=True))
     assert "SUB" not in result.sentences[0].dependencies.relations
 
 

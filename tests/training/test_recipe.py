@@ -10,16 +10,22 @@ import yaml
 
 pytest.importorskip("torch", reason="needs the train extra")
 
+import spacy
+
 import brutus
 from brutus.cli.main import main
+from brutus.core.propositions import Argument, Proposition
+from brutus.core.sentences import Sentence
 from brutus.core.settings.loading import load_settings
 from brutus.core.settings.parsing import RecipeSettings
+from brutus.evaluation.reports import evaluate_model, format_report
 from brutus.formats.parses.auto import write_auto
 from brutus.formats.parses.conll import format_conllu
 from brutus.formats.propbank.gold_conll import format_gold_conll
 from brutus.model.folder import load_model
 from brutus.training.recipes.open_corpora import OpenCorpora
 from brutus.training.recipes.recipe import Recipe
+from brutus.training.recipes.spacy_entities import EntityTeacher
 from brutus.training.recipes.teacher import read_examples
 from tests.labels import annotated_by
 
@@ -49,6 +55,31 @@ def penn(sentence):
     return f"( {nodes[-1]})\n"
 
 
+def nominal():
+    """Sentences with a noun as a predicate, labelled by rule."""
+    sentences = [
+        Sentence(tuple(f"{agent} {verb} the sudden closure of {patient} .".split()))
+        for agent in ("Crews", "Police", "Farmers", "Acme")
+        for verb in ("announced", "blamed", "feared")
+        for patient in ("roads", "schools", "Oslo")
+    ]
+    closure = Proposition(
+        4, "close.01", (Argument("ARGM-ADJ", 3, 4), Argument("ARG1", 5, 7)), "noun"
+    )
+    return [
+        replace(sentence, id=f"noun.{n}", nonverbal=(closure,))
+        for n, sentence in enumerate(annotated_by(load_model("news"), sentences), 1)
+    ]
+
+
+def write_entity_teacher(folder):
+    pipeline = spacy.blank("en")
+    names = {"Acme": "ORG", "Oslo": "GPE", "The army": "ORG", "two": "CARDINAL"}
+    patterns = [{"label": label, "pattern": name} for name, label in names.items()]
+    pipeline.add_pipe("entity_ruler").add_patterns(patterns)
+    pipeline.to_disk(folder)
+
+
 def write_corpora(folder, treebank):
     wsj, dev, test, masc, train = (
         treebank[50:51],
@@ -57,8 +88,10 @@ def write_corpora(folder, treebank):
         treebank[5::3],
         treebank[6:50],
     )
+    train = train + nominal()
     raw = [
-        " ".join(s.words).replace("roads", "fields").replace("schools", "mills") for s in treebank
+        " ".join(s.words).replace("roads", "fields").replace("schools", "mills")
+        for s in [*treebank, *train[-12:]]
     ]
     document = json.dumps({"id": "a", "text": " ".join([*raw, " ".join(wsj[0].words)])})
     files = {
@@ -100,6 +133,7 @@ def write_corpora(folder, treebank):
 def built(tiny_bert, toy_treebank, tmp_path_factory):
     folder = tmp_path_factory.mktemp("recipe")
     write_corpora(folder / "data", toy_treebank)
+    write_entity_teacher(folder / "spacy")
     network = {
         "encoder": str(tiny_bert),
         "encoder_rate": 0.004,
@@ -112,6 +146,7 @@ def built(tiny_bert, toy_treebank, tmp_path_factory):
         "student": network
         | {"layers": 1, "width": 32, "heads": 2, "feed_forward": 32, "epochs": 3},
         "ccg_parser": network | {"epochs": 6},
+        "entity_teacher": str(folder / "spacy"),
         "shards": 2,
         "pruning_steps": 1,
         "final_epochs": 1,
@@ -139,6 +174,43 @@ def test_both_models_label(built, toy_treebank):
     gold = toy_treebank[7]
     [labelled] = annotated_by(load_model(built / "models/ccg"), [replace(gold, propositions=None)])
     assert labelled.propositions == gold.propositions
+
+
+CLOSURE = "Police blamed the sudden closure of schools."
+
+
+def test_a_noun_gets_its_own_lemma_and_its_verbs_roleset(built):
+    [sentence] = brutus.load(built / "models/news").label(CLOSURE)
+    verb, noun = sentence.propositions
+    assert (verb.kind, verb.voice, verb.parent) == ("verb", "active", None)
+    assert (noun.kind, noun.voice, noun.parent) == ("noun", None, verb.token)
+    assert (noun.lemma, noun.roleset) == ("closure", "close.01")
+    assert {a.role: a.text for a in noun.arguments} == {"ARGM-ADJ": "sudden", "ARG1": "of schools"}
+
+
+def test_keeping_to_verbs_changes_no_verb_and_no_given_predicate(built):
+    labeler = brutus.load(built / "models/news", predicates="verbs")
+    [only], [every] = labeler.label(CLOSURE), labeler.label(CLOSURE, predicates="all")
+    assert (len(every.propositions), only.propositions) == (2, every.propositions[:1])
+    [given] = labeler.label_tokens([token.text for token in only.tokens], [4]).propositions
+    assert given.kind == "noun"
+
+
+def test_a_noun_is_explained_and_scored(built, tmp_path, capsys):
+    model = f"--model={built / 'models/news'}"
+    assert main(["explain", model, CLOSURE]) == 0
+    assert "closure: close.01" in capsys.readouterr().out
+    (tmp_path / "gold.gold_conll").write_text("".join(map(format_gold_conll, nominal()[:4])))
+    report = evaluate_model(str(tmp_path / "gold.gold_conll"), str(built / "models/news"))
+    assert report["end_to_end"]["nouns"]["overall"]["correct"] == 8
+    assert report["end_to_end"]["verbs"]["excess"] == 0
+    assert "Nouns: found" in format_report(report)
+
+
+def test_spacys_names_lose_their_article_and_numbers_are_no_names(built):
+    teacher = EntityTeacher(str(built / "spacy"))
+    tags = teacher.tags([["The", "army", "left", "two", "towns"], ["Oslo"]])
+    assert tags == [("O", "B-organization", "O", "O", "O"), ("B-place",)]
 
 
 def test_the_model_records_how_it_was_built(built):
@@ -187,3 +259,5 @@ def test_the_built_model_is_fine_tuned_to_a_new_roleset_or_role(
     assert labels_of(tmp_path / "model") == ("open.77", {agent: "The army", "ARG1": "the bridge"})
     is_refitted = (tmp_path / "model.work/fold-1").exists()
     assert is_refitted == (agent == "ARGA")
+    [sentence] = brutus.load(tmp_path / "model").label(CLOSURE)
+    assert sentence.propositions[-1].roleset == "close.01"

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
+from brutus.core.propositions import PredicateKinds
 from brutus.core.settings.fitting import Count, FitSettings
 from brutus.core.settings.loading import Settings
 
@@ -56,7 +57,7 @@ class TrainParserSettings(ParserSettings, frozen=True, kw_only=True):
     refit: bool = (
         False  # fit the maxent models anew, even if the parent's have the treebank's roles
     )
-    predicates: Literal["verbs", "all"] = "verbs"  # the kinds that the treebank marks everywhere
+    predicates: PredicateKinds = "verbs"  # the kinds that the treebank marks everywhere
     folds: Annotated[int, Meta(ge=2)] = 2
     fitting: FitSettings = FitSettings()
     overwrite: bool = False

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from typing import Literal, get_args
 
 from brutus.core.errors import SettingsError
+from brutus.core.propositions import PredicateKinds
 from brutus.core.settings.loading import Settings
 
 InputFormat = Literal[
@@ -42,6 +43,7 @@ class ReadSettings(Settings, frozen=True):
     date_field: str | None = None
     keep: tuple[str, ...] = ()
     presplit: bool = False
+    predicates: PredicateKinds = "all"
 
     def __post_init__(self) -> None:
         try:
@@ -82,6 +84,11 @@ def add_read_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         default=None,
         help="each text is one sentence, and gives exactly one record",
+    )
+    group.add_argument(
+        "--predicates",
+        choices=get_args(PredicateKinds),
+        help="`verbs` leaves out nouns and adjectives (default: all)",
     )
 
 

@@ -17,6 +17,7 @@ from brutus.core.sentences import DependencyTree, Sentence
 from brutus.core.strings import Strings
 from brutus.discourse.view import Syntax, View, view_of
 from brutus.model.folder import load_model
+from brutus.pipeline.options import Options
 from brutus.pipeline.stream import label_entries
 from brutus.text.language import is_foreign
 
@@ -59,7 +60,7 @@ def read_articles(labels: Path, data: Path) -> dict[str, Article]:
 def parse(documents: Iterable[Document]) -> Iterator[View]:
     """With the bundled model, a batch at a time. What is not English has no parse."""
     listed, done = [each for each in documents if not is_foreign(each.text)], 0
-    for batch in label_entries(listed, load_model("news"), keep_parses=True):
+    for batch in label_entries(listed, load_model("news"), Options(keep_parses=True)):
         trees = [sentence.dependencies or _flat(sentence) for sentence in batch.sentences]
         first = offsets_of(len(tree.heads) for tree in trees)
         head = np.array([head for tree in trees for head in tree.heads], np.int32)

@@ -18,15 +18,15 @@ from brutus.core.settings.parsing import (
     TrainParserSettings,
 )
 from brutus.features.records import feature_table
-from brutus.formats.propbank.frames import read_all_frames
+from brutus.formats.propbank.frames import Roleset, read_all_frames
 from brutus.formats.treebank.converted import read_treebank
 from brutus.model.folder import load_model, save_with_parser
 from brutus.model.lexicon import Lexicon
-from brutus.model.model import Model
+from brutus.model.model import NONVERBAL_RANKER, Model
 from brutus.parser.parser import Parser
 from brutus.training.jobs.model_job import check_output
 from brutus.training.maxent.card import write_card
-from brutus.training.maxent.lexicon import build_lexicon
+from brutus.training.maxent.lexicon import build_lexicon, with_nonverbal
 from brutus.training.maxent.parsed_records import parse_held_out
 from brutus.training.maxent.parser_model import fit_to_parses, split_fold
 from brutus.training.network.data.datasets import Dataset
@@ -62,6 +62,8 @@ def train_parser(settings: TrainParserSettings) -> str:
     frames = list(read_all_frames(settings.frames, examples=False)) if settings.frames else []
     aliases = {roleset.id: roleset.lemmas for roleset in frames}
     sentences = list(read_treebank(settings.input, settings.trees, settings.dependencies))
+    if settings.predicates == "verbs":
+        sentences = [replace(sentence, nonverbal=()) for sentence in sentences]
     worded = [sentence for sentence in sentences if all(sentence.words)]
     wordless = [sentence for sentence in sentences if not all(sentence.words)]
     _check_views(worded, settings.input)
@@ -79,13 +81,16 @@ def train_parser(settings: TrainParserSettings) -> str:
 
     name = settings.input.rstrip("/").rpartition("/")[2]
     data = (name, *(parent.description.data if parent else ()))
-    if parent and not (settings.refit or has_own_scheme):
+    has_nonverbal = any(sentence.nonverbal for sentence in worded)
+    has_new_kinds = has_nonverbal and parent is not None and not parent.labels_nonverbal
+    if parent and not (settings.refit or has_own_scheme or has_new_kinds):
         model = _with_rolesets(parent, build_lexicon(feature_table(sentences), frames), data)
     else:
         parses = []
         for fold in range(settings.folds):
             learnt, held_out = split_fold(worded, fold, settings.folds)
-            parses += parse_held_out(Parser(trained(f"fold-{fold + 1}", learnt)), held_out)
+            parser = Parser(trained(f"fold-{fold + 1}", learnt))
+            parses += parse_held_out(parser, held_out, nonverbal=True)
         # A head that had nothing to learn from gives noise, which no feature should read.
         views = [sentence.views for sentence in worded] + ([parent.views] if parent else [])
         untrained = {"cfg", "dependencies"}.difference(*views)
@@ -93,6 +98,8 @@ def train_parser(settings: TrainParserSettings) -> str:
         fitting = msgspec.structs.replace(settings.fitting, features=groups)
         gold = [feature_table(wordless)]
         model = fit_to_parses(parses, fitting, gold=gold, frames=frames, data=data)
+    if parent and parent.labels_nonverbal:
+        model = _with_nonverbal_of(parent, model, worded, frames)
     save_with_parser(model, trained("parser", worded), output)
     return f"{settings.output}: trained on {len(worded):,} sentences; {work} may now be deleted"
 
@@ -113,6 +120,17 @@ def _with_rolesets(model: Model, lexicon: Lexicon, data: tuple[str, ...]) -> Mod
     return replace(model, description=description, lexicon=lexicon, card=write_card(description))
 
 
+def _with_nonverbal_of(
+    parent: Model, model: Model, treebank: Sequence[Sentence], frames: Sequence[Roleset]
+) -> Model:
+    """The model with its parent's nouns and adjectives, and their ranker if it has none."""
+    names = "nouns", "adjectives", "nonverbal_senses"
+    inherited = {name: getattr(parent.lexicon, name) for name in names}
+    lexicon = with_nonverbal(msgspec.structs.replace(model.lexicon, **inherited), treebank, frames)
+    steps = {NONVERBAL_RANKER: parent.steps[NONVERBAL_RANKER], **model.steps}
+    return replace(model, lexicon=lexicon, steps=steps)
+
+
 def _train(
     treebank: Sequence[Sentence],
     aliases: Mapping[str, Sequence[str]],
@@ -122,8 +140,6 @@ def _train(
 ) -> None:
     # With no parent, a network that learns of no nouns must learn to find none.
     complete = tuple(PREDICATE_HEADS) if settings.predicates == "all" or not parent else ("verb",)
-    if settings.predicates == "verbs":
-        treebank = [replace(sentence, nonverbal=()) for sentence in treebank]
     examples = [without_closing_commas(example_of(sentence, complete)) for sentence in treebank]
     vocabulary = collect_vocabulary(examples, aliases)
     data = sha256(msgspec.msgpack.encode([examples, vocabulary, parent and parent.fingerprint]))

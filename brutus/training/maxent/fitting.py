@@ -160,7 +160,7 @@ def calibrate(model: Model, held_out: Examples) -> Model:
         return model
     features = examples.features
     rolesets = best_rolesets(model, features, np.ones(len(features.verbs), np.bool_))
-    options = project_roles(model, features, identify(model, features, rolesets))
+    options = project_roles(model, features.candidates, identify(model, features, rolesets))
     chosen = decode(*options, features.verbs)
     right = examples.role[chosen.row] == np.array(chosen.role.tolist(), object)
     scores = model.description.scores | {

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 from math import log2
 
 import pyarrow as pa
+from msgspec.structs import replace
 
 from brutus.core.propositions import base_role
+from brutus.core.sentences import Sentence
 from brutus.features.records import Examples
 from brutus.formats.propbank.frames import Roleset
 from brutus.model.lexicon import (
@@ -15,6 +17,7 @@ from brutus.model.lexicon import (
     Lexicon,
     Sense,
     lemma_of,
+    nonverbal_lemmas,
     particle_of,
 )
 
@@ -38,7 +41,7 @@ def build_lexicon(records: pa.Table, frames: Iterable[Roleset]) -> Lexicon:
 
     by_lemma: defaultdict[str, list[str]] = defaultdict(list)
     for roleset in sorted(verbal | set(counts), key=lambda name: (-counts[name], name)):
-        if roleset.rpartition(".")[2].isdigit() or roleset.endswith(".LV"):  # not PropBank 1's XX
+        if _is_numbered(roleset) or roleset.endswith(".LV"):
             by_lemma[lemma_of(roleset)].append(roleset)
     verbs = {}
     for lemma, names in sorted(by_lemma.items()):
@@ -56,6 +59,45 @@ def build_lexicon(records: pa.Table, frames: Iterable[Roleset]) -> Lexicon:
     return Lexicon(verbs, forms)
 
 
+def with_nonverbal(
+    lexicon: Lexicon, sentences: Iterable[Sentence], frames: Sequence[Roleset]
+) -> Lexicon:
+    """The lexicon with the nouns and adjectives of these sentences and of the frames."""
+    counts: dict[str, defaultdict[str, Counter[str]]] = {
+        kind: defaultdict(Counter) for kind in ("noun", "adjective")
+    }
+    for kind, known in ("noun", lexicon.nouns), ("adjective", lexicon.adjectives):
+        aliases = [(x, f.id) for f in frames for x in (f.nouns if kind == "noun" else f.adjectives)]
+        for lemma, roleset in [*((x, r) for x, own in known.items() for r in own), *aliases]:
+            if "_" not in lemma:  # a phrase, such as "run_of_the_mill", is no one word's
+                counts[kind][lemma][roleset] += 0
+    seen_roles: defaultdict[str, set[str]] = defaultdict(set)
+    for sentence in sentences:
+        for one in sentence.nonverbal:
+            own, tag = counts[one.kind], sentence.tags[one.verb] if sentence.tags else ""
+            lemmas = nonverbal_lemmas(sentence.words[one.verb], tag, one.kind)
+            lemma = next((x for x in lemmas if one.roleset in own.get(x, ())), lemmas[0])
+            if _is_numbered(one.roleset):
+                own[lemma][one.roleset] += 1
+                seen_roles[one.roleset].update(base_role(a.role) for a in one.arguments)
+
+    def commonest_first(own: Counter[str]) -> tuple[str, ...]:
+        return tuple(sorted(own, key=lambda name: (-own[name], -lexicon.sense(name).count)))
+
+    nouns, adjectives = (
+        {lemma: commonest_first(own) for lemma, own in sorted(table.items())}
+        for table in counts.values()
+    )
+    of_verbs = {sense.roleset for senses in lexicon.verbs.values() for sense in senses}
+    names = {name for table in (nouns, adjectives) for own in table.values() for name in own}
+    framed = {frame.id: frame for frame in frames}
+    senses = lexicon.nonverbal_senses | {
+        name: _sense(name, 0, 0, seen_roles[name], framed[name])
+        for name in sorted(names & framed.keys() - of_verbs)
+    }
+    return replace(lexicon, nouns=nouns, adjectives=adjectives, nonverbal_senses=senses)
+
+
 def list_mappings(examples: Examples) -> dict[int, tuple[str, ...]]:
     """The commonest mappings of each category and voice."""
     counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
@@ -66,6 +108,11 @@ def list_mappings(examples: Examples) -> dict[int, tuple[str, ...]]:
         valency: tuple(mapping for mapping, _ in own.most_common(_MOST_MAPPINGS))
         for valency, own in counts.items()
     }
+
+
+def _is_numbered(roleset: str) -> bool:
+    """PropBank 1 gives `XX` for a sense that nobody chose."""
+    return roleset.rpartition(".")[2].isdigit()
 
 
 def _sense(name: str, count: int, total: int, seen: set[str], frame: Roleset | None) -> Sense:

@@ -1,6 +1,7 @@
 """The built-in parser's parses of gold sentences, and their feature records."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ import pyarrow as pa
 
 from brutus.core.arrays import Floats, Ints, offsets_of
 from brutus.core.parses import Parses
+from brutus.core.propositions import KINDS
 from brutus.core.sentences import Sentence
 from brutus.core.strings import Strings
 from brutus.features.batch import Batch
@@ -24,7 +26,7 @@ _RUN = 50  # sentences; neighbours share their topic and names, so they go in th
 
 
 class ParsedRun(NamedTuple):
-    """Gold sentences with the parser's reading of them, given their predicates."""
+    """Gold sentences with the parser's reading of them, given their predicates and kinds."""
 
     gold: list[Sentence]
     parses: Parses
@@ -32,10 +34,11 @@ class ParsedRun(NamedTuple):
 
 
 def parse_held_out(
-    parser: Parser, sentences: Iterable[Sentence], run: int = _RUN
+    parser: Parser, sentences: Iterable[Sentence], run: int = _RUN, nonverbal: bool = False
 ) -> list[ParsedRun]:
     """Those that have roles and can be parsed, in runs. There are three or more, if possible."""
-    usable = [one for one in sentences if one.propositions and is_parsable(one.words)]
+    kept = (one if nonverbal else replace(one, nonverbal=()) for one in sentences)
+    usable = [one for one in kept if one.all_propositions and is_parsable(one.words)]
     run = max(1, min(run, len(usable) // 3))
     return [_parsed(parser, usable[first : first + run]) for first in range(0, len(usable), run)]
 
@@ -43,10 +46,14 @@ def parse_held_out(
 def _parsed(parser: Parser, gold: list[Sentence]) -> ParsedRun:
     first_word = offsets_of(len(sentence.words) for sentence in gold)
     words = Strings.of(map(plain, chain.from_iterable(sentence.words for sentence in gold)))
-    given = np.zeros(len(words), np.int32)
-    for sentence, offset in zip(gold, first_word, strict=False):
-        given[[offset + proposition.verb for proposition in sentence.propositions or ()]] = 1
-    return ParsedRun(gold, parser.parse(words, first_word, given), given)
+    kinds = np.full(len(words), -1, np.int32)
+    for sentence, offset in zip(gold, first_word.tolist(), strict=False):
+        for proposition in (*sentence.nonverbal, *(sentence.propositions or ())):
+            kinds[offset + proposition.verb] = KINDS.index(proposition.kind)
+    parses = parser.parse(words, first_word, given := (kinds >= 0).astype(np.int32))
+    assert parses.scores
+    scores = parses.scores._replace(kinds=kinds[parses.scores.predicates])
+    return ParsedRun(gold, parses._replace(scores=scores), given)
 
 
 def parsed_records(runs: Iterable[ParsedRun]) -> pa.Table:

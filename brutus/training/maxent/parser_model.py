@@ -1,6 +1,7 @@
 """A whole model, from a trained parser and its parses of sentences that it was not trained on."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 import pyarrow as pa
@@ -12,8 +13,9 @@ from brutus.model.model import Model
 from brutus.training.maxent.engines import fit_on_driver
 from brutus.training.maxent.fitter import Fitter
 from brutus.training.maxent.fitting import fit_model
+from brutus.training.maxent.lexicon import with_nonverbal
 from brutus.training.maxent.parsed_records import ParsedRun, parsed_records
-from brutus.training.maxent.ranker import with_ranker
+from brutus.training.maxent.ranker import with_rankers
 
 _RUN = 50  # neighbours share their topic and names, so they go in the same fold
 
@@ -34,13 +36,16 @@ def fit_to_parses(
     settings: FitSettings,
     *,
     gold: Sequence[pa.Table] = (),
-    frames: Iterable[Roleset] = (),
+    frames: Sequence[Roleset] = (),
     data: Sequence[str] = (),
 ) -> Model:
     """A third of the runs fit the span ranker. The others, and `gold`, fit the paper's models."""
     if len(runs) < 3:
         raise BrutusError("too few sentences have roles: convert the treebank with its PropBank")
-    for_paper = (run for number, run in enumerate(runs) if number % 3)
+    for_paper = [run for number, run in enumerate(runs) if number % 3]
     records = pa.concat_tables([parsed_records(for_paper), *gold])
     model = fit_model(records, settings, frames=frames, data=data)
-    return with_ranker(model, runs[::3], Fitter(settings, fit_on_driver))
+    sentences = [sentence for run in runs for sentence in run.gold if sentence.nonverbal]
+    if sentences:
+        model = replace(model, lexicon=with_nonverbal(model.lexicon, sentences, frames))
+    return with_rankers(model, runs[::3], for_paper, Fitter(settings, fit_on_driver))

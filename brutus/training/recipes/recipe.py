@@ -70,8 +70,9 @@ class Recipe:
 
     def _fit(self, folder: Path) -> None:
         parser = self.news["student-parser"].folder() / "parser"
+        held_out = map(without_auxiliaries, self._corpora.halves()[1])
         model = fit_to_parses(
-            parse_held_out(Parser(parser), map(without_auxiliaries, self._corpora.halves()[1])),
+            parse_held_out(Parser(parser), held_out, nonverbal=True),
             self._settings.fitting,
             gold=[feature_table(self._corpora.sentences("wordless"))],
             frames=self._corpora.frames(),
