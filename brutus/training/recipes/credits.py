@@ -24,6 +24,7 @@ NEWS_DATA = (
     "Wikipedia's (CC BY-SA)",
     "MASC's named entities, from the Open American National Corpus, under MASC's terms",
     "WikiGold's named entities (CC BY 4.0), on text from Wikipedia (CC BY-SA)",
+    "Model-labelled: named entities in some of these texts, by spaCy's en_core_web_trf (MIT)",
     "Model-labelled: Wikinews (CC BY 2.5), Global Voices (CC BY), Wikipedia (CC BY-SA 3.0), the "
     "Open American National Corpus (free of restriction), Voice of America sentences from the "
     "Groningen Meaning Bank (public domain), press releases of the US Justice Department and of "
