@@ -21,6 +21,7 @@ from brutus.training.network.checkpoints import read_checkpoint  # noqa: E402
 from brutus.training.network.data.datasets import Dataset  # noqa: E402
 from brutus.training.network.data.examples import example_of  # noqa: E402
 from brutus.training.network.data.targets import collect_vocabulary  # noqa: E402
+from brutus.training.network.distillation import Distillation, Mix  # noqa: E402
 from brutus.training.network.encoder import PieceEncoder  # noqa: E402
 from brutus.training.network.layers import Dropout  # noqa: E402
 from brutus.training.network.network import Network  # noqa: E402
@@ -74,6 +75,23 @@ def test_an_interrupted_run_ends_with_the_weights_of_an_unbroken_one(
     torch.testing.assert_close(run("broken.pt"), unbroken)
     with pytest.raises(SettingsError, match="other data"):
         run("broken.pt", data="another")
+
+
+def test_a_student_learns_the_same_with_any_number_of_threads(tiny_bert, toy_treebank, tmp_path):
+    examples = list(map(example_of, toy_treebank))
+    settings = StudentSettings(encoder=str(tiny_bert), layers=1, epochs=2, batch_words=60)
+    before, weights = torch.get_num_threads(), []
+    for threads in (1, 2):
+        torch.set_num_threads(threads)
+        torch.manual_seed(0)
+        student = Network(collect_vocabulary(examples, {}), settings)
+        Distillation(student, settings, Mix([], [Dataset(examples)])).train(
+            "toy", tmp_path / f"{threads}.pt"
+        )
+        assert torch.get_num_threads() == threads
+        weights.append(student.state_dict())
+    torch.set_num_threads(before)
+    torch.testing.assert_close(*weights, atol=1e-3, rtol=0)
 
 
 def test_pruning_removes_the_heads_and_units_that_do_nothing(tiny_bert, toy_treebank):

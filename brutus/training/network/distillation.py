@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from torch import Tensor
+import torch
+from torch import Tensor, nn
 
 from brutus.core.settings.parsing import NetworkSettings, StudentSettings
 from brutus.training.network.data.augmentation import augmented, recased
@@ -18,7 +19,8 @@ from brutus.training.network.data.soft_targets import (
     soft_targets,
 )
 from brutus.training.network.data.targets import Senses
-from brutus.training.network.loop import DEVICE, autocast, train
+from brutus.training.network.hardware import DEVICE, USES_BF16, autocast, side_by_side
+from brutus.training.network.loop import train
 from brutus.training.network.losses import treebank_loss
 from brutus.training.network.network import Network
 from brutus.training.network.pruning import pruned
@@ -34,12 +36,18 @@ def label_text(
     """The teacher's targets for augmented sentences, in batches of `settings.batch_words`."""
     rng, senses = random.Random(seed), Senses(teacher.vocabulary)
     batcher = Batcher(teacher.to(DEVICE).eval(), settings)
+    for module in teacher.modules() if USES_BF16 else ():
+        if isinstance(module, nn.Linear):
+            module.bfloat16()  # once, as autocast would for every batch
     examples = [augmented(Example(tuple(words)), rng) for words in sentences]
-    for batch in batcher.batches(examples, rng, padded=False):
+
+    def label(batch: list[Example]) -> SoftTargets:
         words = [example.words for example in batch]
         with autocast():
-            targets = soft_targets(teacher, senses, batcher.inputs(words), words)
-        yield targets
+            return soft_targets(teacher, senses, batcher.inputs(words), words)
+
+    with side_by_side(torch.get_num_threads()) as each:
+        yield from each(label, batcher.batches(examples, rng, padded=False))
 
 
 class Mix(NamedTuple):
@@ -65,6 +73,7 @@ class Distillation:
             data=data,
             checkpoint=checkpoint,
             report=report,
+            paired=True,
         )
 
     def pruned(self, settings: StudentSettings) -> Network:

@@ -1,4 +1,4 @@
-"""The training loop. It uses a GPU or bf16 where it can, and resumes where it stopped."""
+"""The training loop, which resumes where it stopped."""
 
 import logging
 import math
@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from statistics import fmean
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
@@ -15,15 +16,9 @@ from torch import Tensor
 from brutus.core.errors import SettingsError
 from brutus.core.settings.parsing import NetworkSettings
 from brutus.training.network.checkpoints import describe, read_checkpoint, save_checkpoint
+from brutus.training.network.hardware import DEVICE, autocast, side_by_side
 from brutus.training.network.network import Network
 
-DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-# Without the processor's own bf16 instructions, autocast is slower than fp32.
-USES_BF16 = (
-    torch.cuda.is_bf16_supported()
-    if DEVICE.type == "cuda"
-    else bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-)
 WARM_UP = 0.04
 SECONDS_BETWEEN_CHECKPOINTS = 300
 
@@ -40,10 +35,6 @@ class Position(NamedTuple):
     cpu_seconds: float = 0.0
 
 
-def autocast() -> torch.autocast:
-    return torch.autocast(DEVICE.type, torch.bfloat16, enabled=USES_BF16)
-
-
 def train(
     network: Network,
     settings: NetworkSettings,
@@ -53,11 +44,13 @@ def train(
     data: str,
     checkpoint: Path,
     report: Callable[[Network], object] | None = None,
+    paired: bool = False,
 ) -> None:
     """Leave the trained network in `checkpoint`, going on from it if it is there.
 
     `batches` gives an epoch's batches, the same whenever it is asked, and `data` identifies their
-    source. What `report` returns is logged after each epoch.
+    source. What `report` returns is logged after each epoch. If `paired`, a step learns from two
+    batches, side by side. Their gradients have one sum, whichever is ready first.
     """
     optimizer = _optimizer(network.to(DEVICE), settings)
     rates = [group["lr"] for group in optimizer.param_groups]
@@ -65,7 +58,7 @@ def train(
     start = Position()
     if checkpoint.exists():
         start = _resume(checkpoint, settings, data, network, optimizer)
-    began, saved_at, recent = time.process_time(), time.monotonic(), []
+    began, saved_at, recent = time.process_time(), time.monotonic(), list[float]()
 
     def save(epoch: int, batch: int, **state: Any) -> None:
         position = epoch, batch, start.cpu_seconds + time.process_time() - began
@@ -73,29 +66,35 @@ def train(
             checkpoint, position=position, data=data, **describe(network, settings), **state
         )
 
+    def backward(batch: Batch) -> float:
+        with autocast():
+            mean = loss(batch) / settings.batch_words
+        (mean / per_step).backward()
+        return float(mean.detach())
+
+    per_step = 1 + paired
     for epoch in range(start.epoch, math.ceil(settings.epochs)):
         own = batches(epoch)
         network.train()
-        for number in range(start.batch if epoch == start.epoch else 0, len(own)):
-            done = (epoch + (number + 0.5) / len(own)) / settings.epochs
-            if done >= 1:
-                break
-            for group, rate in zip(optimizer.param_groups, rates, strict=True):
-                group["lr"] = rate * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
-            # A resumed run draws what an unbroken one would.
-            torch.manual_seed(hash((settings.seed, epoch, number)) % 2**32)
-            with autocast():
-                mean = loss(own[number]) / settings.batch_words
-            optimizer.zero_grad()
-            mean.backward()
-            torch.nn.utils.clip_grad_norm_(learning, 2.0, error_if_nonfinite=True, foreach=True)
-            optimizer.step()
-            recent.append(mean.item())
-            if time.monotonic() - saved_at > SECONDS_BETWEEN_CHECKPOINTS:
-                save(epoch, number + 1, optimizer=optimizer.state_dict())
-                where = f"epoch {epoch + 1}, batch {number + 1} of {len(own)}"
-                log.info("%.1f%% (%s): loss %.3f", 100 * done, where, sum(recent) / len(recent))
-                saved_at, recent = time.monotonic(), []
+        # Dropout draws from one generator, so its batches must take turns.
+        with side_by_side(1 if settings.dropout else per_step) as each:
+            for number in range(start.batch if epoch == start.epoch else 0, len(own), per_step):
+                done = (epoch + (number + 0.5) / len(own)) / settings.epochs
+                if done >= 1:
+                    break
+                for group, rate in zip(optimizer.param_groups, rates, strict=True):
+                    group["lr"] = rate * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
+                # A resumed run draws what an unbroken one would.
+                torch.manual_seed(hash((settings.seed, epoch, number)) % 2**32)
+                optimizer.zero_grad()
+                recent += each(backward, own[number : number + per_step])
+                torch.nn.utils.clip_grad_norm_(learning, 2.0, error_if_nonfinite=True, foreach=True)
+                optimizer.step()
+                if time.monotonic() - saved_at > SECONDS_BETWEEN_CHECKPOINTS:
+                    save(epoch, number + per_step, optimizer=optimizer.state_dict())
+                    where = f"epoch {epoch + 1}, batch {number + 1} of {len(own)}"
+                    log.info("%.1f%% (%s): loss %.3f", 100 * done, where, fmean(recent))
+                    saved_at, recent = time.monotonic(), []
         if report:
             log.info("after epoch %d: %s", epoch + 1, report(network.eval()))
     save(math.ceil(settings.epochs), 0)

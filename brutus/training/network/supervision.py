@@ -14,7 +14,8 @@ from brutus.training.network.data.datasets import Batcher, Dataset
 from brutus.training.network.data.examples import PREDICATE_HEADS, Example
 from brutus.training.network.data.soft_targets import distillation_loss, soft_targets
 from brutus.training.network.data.targets import Senses
-from brutus.training.network.loop import DEVICE, train
+from brutus.training.network.hardware import DEVICE
+from brutus.training.network.loop import train
 from brutus.training.network.losses import treebank_loss
 from brutus.training.network.network import Network
 

@@ -11,7 +11,7 @@ from brutus.core.settings.parsing import NetworkSettings
 from brutus.training.network.data.datasets import Batcher
 from brutus.training.network.data.examples import PREDICATE_HEADS, Example
 from brutus.training.network.data.targets import UNKNOWN
-from brutus.training.network.loop import DEVICE, autocast
+from brutus.training.network.hardware import DEVICE, autocast
 from brutus.training.network.network import Network
 
 

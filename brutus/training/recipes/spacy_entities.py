@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 from brutus.core.errors import SettingsError
 from brutus.parser.vocabulary import OUTSIDE
 from brutus.training.network.data.examples import Example
-from brutus.training.network.loop import autocast
+from brutus.training.network.hardware import autocast
 
 _TYPES = {
     "PERSON": "person",

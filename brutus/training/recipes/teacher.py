@@ -27,7 +27,8 @@ from brutus.training.network.data.examples import (
     without_closing_commas,
 )
 from brutus.training.network.data.targets import collect_vocabulary
-from brutus.training.network.loop import DEVICE, USES_BF16, Position
+from brutus.training.network.hardware import DEVICE, USES_BF16
+from brutus.training.network.loop import Position
 from brutus.training.network.network import Network
 from brutus.training.network.pretrained import pretrained_files
 from brutus.training.network.supervision import train_on_gold

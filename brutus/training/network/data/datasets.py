@@ -16,7 +16,7 @@ from brutus.training.network.data.augmentation import augmented, recased
 from brutus.training.network.data.examples import Example
 from brutus.training.network.data.targets import Targets
 from brutus.training.network.encoder import WordEncoder
-from brutus.training.network.loop import DEVICE
+from brutus.training.network.hardware import DEVICE
 from brutus.training.network.network import Network
 from brutus.training.network.pretrained import tokenizer_file
 
