@@ -120,14 +120,13 @@ def test_the_bundled_parser_reads_back_as_a_network_with_its_scores():
     spellings = PieceReader(folder / "tokenizer.json").spellings(WORDS)
     with torch.no_grad():
         ours = network(torch.tensor(spellings))
-        vectors = ours.role_vectors
-        roles = network.roles(vectors, vectors[:, 1], torch.tensor([1])).softmax(2)
+        roles = network.roles(ours.role_vectors, *torch.tensor([[0], [1]])).softmax(2)
     heads = ["supertags", "verbs", "spans", "arcs", "senses", "role_vectors"]
     encoder = onnxruntime.InferenceSession(folder / "encoder.onnx")
     for head, theirs in zip(heads, encoder.run(heads, {"spellings": spellings}), strict=True):
         assert np.corrcoef(getattr(ours, head).ravel(), theirs.ravel())[0, 1] > 0.995, head
     tagger = onnxruntime.InferenceSession(folder / "roles.onnx")
-    [theirs] = tagger.run(None, {"role_vectors": vectors.numpy(), "verbs": np.array([1])})
+    [theirs] = tagger.run(None, {"role_vectors": ours.role_vectors.numpy(), "verbs": np.array([1])})
     np.testing.assert_allclose(roles, theirs, atol=1e-4)
 
 

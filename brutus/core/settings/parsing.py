@@ -119,6 +119,17 @@ class StudentSettings(NetworkSettings, frozen=True):
     dropout: Share = 0.0
 
 
+RECIPE_FITTING = FitSettings(
+    # Under the span ranker, the other two groups together add only 0.13 F1.
+    features=("ccg", "parg", "mapping", "cfg", "dependencies", "frames"),
+    # The paper's wider priors overfit these corpora, and cost a point.
+    identifier_variance=0.15,
+    labeler_variance=0.3,
+    mapping_variance=0.1,
+    roleset_variance=0.2,
+)
+
+
 class RecipeSettings(Settings, frozen=True):
     """The stages that build the bundled models, sized for two cores."""
 
@@ -130,10 +141,5 @@ class RecipeSettings(Settings, frozen=True):
     pruning_steps: Count = 4
     pruning_epochs: Positive = 0.3  # before each step
     final_epochs: Positive = 2
-    # Under the span ranker, the other two groups together add only 0.13 F1.
-    fitting: FitSettings = FitSettings(
-        features=("ccg", "parg", "mapping", "cfg", "dependencies", "frames")
-    )
-    ccg_parser: ParserSettings = ParserSettings(epochs=5)  # `ccg` is calibrated on its output
-    # The share of that output that `ccg` also learns. It costs F1 on correct derivations.
-    ccg_parsed_share: Annotated[float, Meta(ge=0, le=1)] = 0.0
+    fitting: FitSettings = RECIPE_FITTING
+    ccg_parser: ParserSettings = ParserSettings(epochs=5)  # `ccg` also learns from its output

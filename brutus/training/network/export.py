@@ -40,10 +40,9 @@ class _Tagger(nn.Module):
         self.tagger = tagger
 
     def forward(self, role_vectors: Tensor, verbs: Tensor) -> Tensor:
-        """`verbs` are counted through all the sentences."""
-        row, verb = verbs // role_vectors.shape[1], verbs % role_vectors.shape[1]
-        own = role_vectors.flatten(0, 1)[verbs]
-        return self.tagger(role_vectors[row], own, verb).softmax(2)
+        """`verbs` has the predicates of every kind, counted through all the sentences."""
+        length = role_vectors.shape[1]
+        return self.tagger(role_vectors, verbs // length, verbs % length).softmax(2)
 
 
 def export_parser(

@@ -45,8 +45,7 @@ def head_logits(network: Network, scores: WordScores, pairs: Pairs) -> dict[str,
     if len(word):
         rolesets = network.rolesets(pairs.candidates.clamp(min=0)) * scores.senses[row, word, None]
         logits["rolesets"] = rolesets.sum(2).masked_fill(pairs.candidates == UNKNOWN, IMPOSSIBLE)
-        words, own = scores.role_vectors.index_select(0, row), scores.role_vectors[row, word]
-        logits["role_tags"] = network.roles(words, own, word)
+        logits["role_tags"] = network.roles(scores.role_vectors, row, word)
     return {head: values.float() for head, values in logits.items()}
 
 

@@ -44,15 +44,22 @@ class RoleTagger(nn.Module):
         self.lstm = nn.LSTM(width, width // 2, settings.role_layers, bidirectional=True)
         self.role_tags = nn.Linear(2 * width, tags)
 
-    def forward(self, words: Tensor, own: Tensor, predicates: Tensor) -> Tensor:
-        """Logits [predicates, words, tags] from `role_vectors`: the words' and its own."""
-        word_sum, word_product, _, _ = words.split(self.width, 2)
-        _, _, own_sum, own_product = own[:, None].split(self.width, 2)
-        place = torch.arange(words.shape[1], device=words.device)
-        distance = self.distance(distances(predicates, place, REACH))
+    def forward(self, vectors: Tensor, row: Tensor, word: Tensor) -> Tensor:
+        """Logits [predicates, words, tags], from `role_vectors` and each predicate's place in them.
+
+        The words are on the first axis throughout, as the LSTM wants them.
+        """
+        by_word, length = vectors.transpose(0, 1), vectors.shape[1]
+        word_sum, word_product = (
+            by_word[:, :, part * self.width : (part + 1) * self.width].index_select(1, row)
+            for part in (0, 1)
+        )
+        own = vectors.flatten(0, 1).index_select(0, row * length + word)
+        _, _, own_sum, own_product = own.split(self.width, 1)
+        distance = self.distance(distances(word, torch.arange(length, device=row.device), REACH).T)
         pairs = (word_sum + own_sum + word_product * own_product + distance).relu()
-        states, _ = self.lstm(pairs.transpose(0, 1))
-        return self.role_tags(torch.cat([pairs, states.transpose(0, 1)], 2))
+        states, _ = self.lstm(pairs)
+        return self.role_tags(torch.cat([pairs, states], 2)).transpose(0, 1)
 
 
 class Network(nn.Module):

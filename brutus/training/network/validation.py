@@ -33,8 +33,7 @@ def head_scores(
         row, word = torch.tensor(targets["predicates"], device=DEVICE).unbind(1)
         with autocast():
             scores = network(batcher.inputs([example.words for example in batch]))
-            vectors = scores.role_vectors
-            roles = network.roles(vectors[row], vectors[row, word], word) if len(row) else ()
+            roles = network.roles(scores.role_vectors, row, word) if len(row) else ()
         kinds = (proposition.kind for example in batch for proposition in example.propositions)
         for kind, gold, logits in zip(kinds, targets["role_tags"], roles, strict=True):
             count(f"roles of {kind}s", *_spans(gold, logits))

@@ -5,9 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
+from msgspec.structs import replace as replace_fields
 
 from brutus.core.sentences import Sentence
-from brutus.core.settings.fitting import FitSettings
+from brutus.core.settings.parsing import RECIPE_FITTING
 from brutus.features.records import feature_table, read_examples
 from brutus.model.folder import save_model
 from brutus.parser.parser import Parser
@@ -18,7 +19,8 @@ from brutus.training.recipes.open_corpora import FRAMES, OpenCorpora
 from brutus.training.recipes.stages import Stage
 
 # The cuts keep the folder under 15 MB.
-CCG_SETTINGS = FitSettings(
+CCG_SETTINGS = replace_fields(
+    RECIPE_FITTING,
     features=("ccg", "parg", "mapping", "conjunctions", "frames"),
     min_feature_count=4,
     max_labeler_features=100_000,
@@ -27,8 +29,8 @@ CCG_SETTINGS = FitSettings(
 _CALIBRATING = 8  # one in so many of the sentences that the parser has not seen
 
 
-def ccg_stage(corpora: OpenCorpora, parsing: Stage, parsed_share: float) -> Stage:
-    """The model learns converted derivations, and a share of a parser's of unseen sentences.
+def ccg_stage(corpora: OpenCorpora, parsing: Stage) -> Stage:
+    """The model learns converted derivations, and a parser's of sentences that were new to it.
 
     It mostly labels a parser's output, so its confidence is calibrated on that.
     """
@@ -38,13 +40,12 @@ def ccg_stage(corpora: OpenCorpora, parsing: Stage, parsed_share: float) -> Stag
         seen, unseen = corpora.halves()
         unseen, calibrating = split_fold(unseen, 0, _CALIBRATING)
         wordless = corpora.sentences("wordless", auxiliaries=True)
-        parsed = _parsed(parser, unseen[: round(parsed_share * len(unseen))])
-        records = _records([*seen, *unseen, *wordless, *parsed])
+        records = _records([*seen, *unseen, *wordless, *_parsed(parser, unseen)])
         model = fit_model(records, CCG_SETTINGS, frames=corpora.frames())
         model = calibrate(model, read_examples(_records(_parsed(parser, calibrating))))
         save_model(model, folder / "model")
 
-    inputs = {"fitting": CCG_SETTINGS, "parsed_share": parsed_share, **corpora.hashes(FRAMES)}
+    inputs = {"fitting": CCG_SETTINGS, **corpora.hashes(FRAMES)}
     return Stage(corpora.work, "ccg", fit, inputs, [parsing, corpora.treebank("wordless")])
 
 

@@ -58,7 +58,7 @@ class Recipe:
 
     def write_ccg(self, output: Path) -> None:
         parsing = ccg_parser_stage(self._corpora, self._settings.ccg_parser)
-        stage = ccg_stage(self._corpora, parsing, self._settings.ccg_parsed_share)
+        stage = ccg_stage(self._corpora, parsing)
         save_model(_finished("ccg", credits.CCG_DATA, credits.CCG_NOTES, stage), output)
 
     def _exported(self, network: Stage) -> Stage:
