@@ -18,6 +18,9 @@ class Dependencies(NamedTuple):
     relation: Strings  # [words]
 
 
+ENTITY_TYPES = ("person", "organization", "place", "other")
+
+
 class Scores(NamedTuple):
     """What the built-in parser's network says of the predicates, for the labeler to weigh."""
 
@@ -45,6 +48,8 @@ class Parses(NamedTuple):
     scores: Scores | None = None
     lemmas: Strings | None = None  # the source's own, or ""
     indexed_categories: Sequence[str] | None = None
+    # [words, 2, entity types]: the probability that a word begins a name, and that it goes on one.
+    entities: Floats | None = None
 
     @classmethod
     def of(cls, sentences: Sequence[Sentence]) -> "Parses":

@@ -14,8 +14,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from brutus.core.arrays import Flags, Ints, kernel, owners_of
+from brutus.core.arrays import Flags, Floats, Ints, concatenate_indexes, kernel, owners_of
 from brutus.core.documents import Document
+from brutus.core.parses import Parses
 from brutus.core.strings import Strings
 
 
@@ -26,6 +27,27 @@ class Syntax(NamedTuple):
     relation: Ints  # into `relations`
     relations: list[str]  # Universal Dependencies', with subtypes such as nmod:poss
     forms: pa.Array  # the words as the parser saw them
+    entities: Floats | None = None  # as in `Parses`, if the parser tags them
+
+    @classmethod
+    def of(cls, parses: Parses) -> "Syntax":
+        assert parses.dependencies
+        head, relation = parses.dependencies
+        forms = parses.words.to_arrow()
+        return cls(head, relation.codes, list(relation.values), forms, parses.entities)
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["Syntax"]) -> "Syntax":
+        heads = [part.head for part in parts]
+        relation = Strings.concatenate([Strings(part.relation, part.relations) for part in parts])
+        entities = [part.entities for part in parts if part.entities is not None]
+        return cls(
+            concatenate_indexes(heads, map(len, heads)),
+            relation.codes,
+            list(relation.values),
+            pa.concat_arrays([part.forms for part in parts]),
+            np.concatenate(entities) if entities else None,
+        )
 
 
 @dataclass(frozen=True)
@@ -41,6 +63,7 @@ class Tokens:
     sentence: Ints
     document: Ints
     proposition: Ints  # the one that this token is the predicate of
+    entities: Floats | None  # as in `Parses`
 
     @cached_property
     def starts_sentence(self) -> Flags:
@@ -147,6 +170,7 @@ def view_of(records: pa.RecordBatch, syntax: Syntax, documents: Sequence[Documen
             sentence=owners_of(first_token),
             document=owners_of(first_token[first_sentence]),
             proposition=proposition_at,
+            entities=syntax.entities,
         ),
         Sentences(
             first_token=first_token,

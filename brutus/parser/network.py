@@ -14,13 +14,14 @@ from brutus.parser.folder import ENCODER, ROLES, TOKENIZER
 from brutus.parser.inputs import PieceReader
 
 _VECTORS = ("supertags", "senses", "bracket_starts", "bracket_ends", "dependents")
-OUTPUTS = (*_VECTORS, "tags", "spans", "arcs", "governors", "role_vectors")
+_OTHERS = ("tags", "spans", "arcs", "governors", "role_vectors")
 _PREDICATES = ("verbs", "nouns", "adjectives")  # in the order of `KINDS`
 _WORDS_AT_ONCE = 384  # each run reads all the weights, and more words would overflow the cache
 
 
 class Network:
-    def __init__(self, folder: Path, nonverbal: bool) -> None:
+    def __init__(self, folder: Path, nonverbal: bool, entities: bool) -> None:
+        self._vectors = (*_VECTORS, "entity_tags") if entities else _VECTORS
         self._predicate_heads = _PREDICATES if nonverbal else _PREDICATES[:1]
         self._reader = PieceReader(folder / TOKENIZER)
         self._encoder, self._tagger = _session(folder / ENCODER), _session(folder / ROLES)
@@ -39,7 +40,7 @@ class Network:
         """
         spellings = self._reader.spellings([words.values])[0]
         flat = {name: np.empty(len(words), np.int32) for name in ("tags", "kinds")}
-        outputs = (*OUTPUTS, *self._predicate_heads)
+        outputs = (*self._vectors, *_OTHERS, *self._predicate_heads)
         first_row, role_tags, rows = np.full(len(words), -1, np.int32), [], 0
         for sentences, length in self._groups(np.diff(first_word)):
             at = first_word[sentences, None] + np.arange(length)
@@ -48,10 +49,10 @@ class Network:
             else:
                 inputs = {"spellings": spellings[words.codes[at]]}
             own = dict(zip(outputs, _run(self._encoder, outputs, inputs), strict=True))
-            for name in {*_VECTORS, "spans", "arcs", "governors"}.difference(flat):
+            for name in {*self._vectors, "spans", "arcs", "governors"}.difference(flat):
                 shape = len(words) + len(first_word) * (name == "governors"), own[name].shape[2]
                 flat[name] = np.empty(shape, np.float32)  # the longest sentences come first
-            for name in (*_VECTORS, "spans", "arcs"):
+            for name in (*self._vectors, "spans", "arcs"):
                 flat[name][at, : own[name].shape[2]] = own[name]
             flat["governors"][np.column_stack([len(words) + sentences, at])] = own["governors"]
             flat["tags"][at] = own["tags"].argmax(2)

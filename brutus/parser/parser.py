@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 
 from brutus.core.arrays import Floats, Ints, kernel, owners_of
-from brutus.core.parses import Dependencies, Parses, Scores, through_batch
+from brutus.core.parses import ENTITY_TYPES, Dependencies, Parses, Scores, through_batch
 from brutus.core.strings import Strings
 from brutus.parser.brackets import labelled_trees
 from brutus.parser.decoders.ccg import best_derivations
@@ -22,7 +22,7 @@ class Parser:
     def __init__(self, folder: Path, nonverbal: bool = False) -> None:
         """Every predicate is taken for a verb, unless the model labels `nonverbal` ones too."""
         self.vocabulary = msgspec.json.decode((folder / VOCABULARY).read_bytes(), type=Vocabulary)
-        self._network = Network(folder, nonverbal)
+        self._network = Network(folder, nonverbal, bool(self.vocabulary.entity_tags))
         self._grammar = read_grammar((folder / GRAMMAR).read_bytes())
         with np.load(folder / HEADS) as arrays:
             self._weights = dict(arrays)
@@ -72,7 +72,15 @@ class Parser:
             first_row,
         )
         trees, dependencies = labelled_trees(tags, chains, arity), Dependencies(head, relations)
-        return Parses(first_word, words, tags, derivations, fragments, trees, dependencies, scores)
+        views = derivations, fragments, trees, dependencies
+        return Parses(first_word, words, tags, *views, scores, entities=self._entities(logits))
+
+    def _entities(self, logits: dict[str, np.ndarray]) -> Floats | None:
+        if not (tags := self.vocabulary.entity_tags):
+            return None
+        odds = np.exp(logits["entity_tags"] - logits["entity_tags"].max(axis=1, keepdims=True))
+        columns = [[tags.index(f"{part}-{kind}") for kind in ENTITY_TYPES] for part in "BI"]
+        return (odds / odds.sum(axis=1, keepdims=True))[:, columns]
 
     def _label_pairs(self, head: str, *vectors_and_rows: np.ndarray) -> Strings:
         logits = _pair_vectors(*vectors_and_rows) @ self._weights[f"{head}.weight"].T

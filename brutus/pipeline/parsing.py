@@ -57,7 +57,7 @@ def parse(
         if any(sentence.views for sentence in given):
             pairs = zip(pairwise(some.tolist()), parses.sentences(), strict=True)
             merged = Parses.of([_completed(own.get(span), parsed) for span, parsed in pairs])
-            parses = merged._replace(scores=parses.scores)
+            parses = merged._replace(scores=parses.scores, entities=parses.entities)
         yield parses, text.given[words]
         del parses  # its scores, before the next are made
 

@@ -6,13 +6,10 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from brutus.core.arrays import concatenate_indexes
 from brutus.core.documents import Document, Entry, NoParse, Reject
 from brutus.core.errors import BrutusError, InputError
-from brutus.core.parses import Dependencies
 from brutus.core.records import RECORD
 from brutus.core.sentences import DependencyTree, Sentence
-from brutus.core.strings import Strings
 from brutus.core.trees import Tree
 from brutus.discourse import Syntax, annotate
 from brutus.labeling.fields import concatenate_labels, describe
@@ -86,12 +83,12 @@ def label_batch(entries: Sequence[Entry], model: Model | None, options: Options)
     )
 
 
-class _Window(NamedTuple):
+class Window(NamedTuple):
     """Some thousand words, labelled but for what their documents say of them."""
 
     records: pa.RecordBatch
     sentences: list[Sentence]  # if they are kept
-    syntax: list[tuple[Dependencies, pa.Array]]  # and the forms of its words
+    syntax: list[Syntax]
 
 
 def _label(
@@ -105,36 +102,32 @@ def _label(
     long = _is_long(documents[0])
     limit, reach = (BATCH_WORDS // 4, DISCOURSE_WORDS) if long else (3 * BATCH_WORDS // 2, 2**31)
     texts = map(Text, batches(passages, lambda passage: len(passage.split.forms), limit))
-    windows = (_window(text, model, options) for text in texts)
+    windows = (label_window(text, model, options) for text in texts)
     sentences: list[Sentence] = []
 
-    def annotated(some: list[_Window]) -> pa.RecordBatch:
+    def annotated(some: list[Window]) -> pa.RecordBatch:
         sentences.extend(sentence for window in some for sentence in window.sentences)
         records = _joined([window.records for window in some])
         parts = [part for window in some for part in window.syntax]
         if not (model and parts and "nsubj" in model.description.relations):  # UD's scheme
             return records
-        dependencies, forms = zip(*parts, strict=True)
-        heads, relations = zip(*dependencies, strict=True)
-        head, names = concatenate_indexes(heads, map(len, heads)), Strings.concatenate(relations)
-        syntax = Syntax(head, names.codes, list(names.values), pa.concat_arrays(forms))
-        return annotate(records, syntax, documents)
+        return annotate(records, Syntax.concatenate(parts), documents)
 
     runs = batches(windows, lambda window: len(window.records["tokens"].values), reach)
     records = map(annotated, runs)
     return _joined_compactly(records) if long else _joined(list(records)), sentences
 
 
-def _window(text: Text, model: Model | None, options: Options) -> _Window:
+def label_window(text: Text, model: Model | None, options: Options) -> Window:
     parts, pieces, syntax, keep_parses = [], [], [], options.keep_parses
     for parses, given in parse(text, model, options.predicates) if model else ():
         assert model
         parts.append(describe(model.lexicon, parses, label(model, parses, given)))
         pieces += parses._replace(lemmas=parts[-1].lemmas).sentences() if keep_parses else []
-        syntax += [(parses.dependencies, parses.words.to_arrow())] if parses.dependencies else []
+        syntax += [Syntax.of(parses)] if parses.dependencies else []
         del parses  # its scores, before the next are made
     records = build_records(text, concatenate_labels(parts) if parts else None)
-    return _Window(records, whole_sentences(pieces, text.first_word) if keep_parses else [], syntax)
+    return Window(records, whole_sentences(pieces, text.first_word) if keep_parses else [], syntax)
 
 
 def _is_long(document: Document) -> bool:

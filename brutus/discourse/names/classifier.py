@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from brutus.core.arrays import Floats, Ints
+from brutus.core.parses import ENTITY_TYPES
 from brutus.discourse import wordlists as lists
 from brutus.discourse.names.finding import Names
 from brutus.discourse.names.spelling import CACHED
@@ -18,7 +19,7 @@ from brutus.discourse.view import View
 from brutus.discourse.wordlists import GAZETTEER, Key, load_weights
 from brutus.text.lexicon import is_common_word
 
-TYPES = ("person", "organization", "place", "other")
+TYPES = ENTITY_TYPES
 PERSON, ORGANIZATION, PLACE, OTHER = range(len(TYPES))
 NOUN_TYPES = (
     dict.fromkeys(lists.PLACE_NOUNS, PLACE)

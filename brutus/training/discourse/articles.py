@@ -7,22 +7,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-import pyarrow as pa
-
-from brutus.core.arrays import offsets_of
 from brutus.core.documents import Document
 from brutus.core.errors import InputError
-from brutus.core.sentences import DependencyTree, Sentence
-from brutus.core.strings import Strings
 from brutus.discourse.view import Syntax, View, view_of
 from brutus.model.folder import load_model
-from brutus.pipeline.options import Options
-from brutus.pipeline.stream import label_entries
+from brutus.pipeline.batches import batches
+from brutus.pipeline.options import DEFAULTS
+from brutus.pipeline.passages import Text, passages_of
+from brutus.pipeline.stream import label_window
 from brutus.text.language import is_foreign
 
 LABELS_FORMAT_VERSION = 1
 TRAINING_LABELS = Path(__file__).with_name("labels.jsonl")
+_BATCH_CHARACTERS = 60_000
 
 
 class Entity(NamedTuple):
@@ -59,25 +56,11 @@ def read_articles(labels: Path, data: Path) -> dict[str, Article]:
 
 def parse(documents: Iterable[Document]) -> Iterator[View]:
     """With the bundled model, a batch at a time. What is not English has no parse."""
-    listed, done = [each for each in documents if not is_foreign(each.text)], 0
-    for batch in label_entries(listed, load_model("news"), Options(keep_parses=True)):
-        trees = [sentence.dependencies or _flat(sentence) for sentence in batch.sentences]
-        first = offsets_of(len(tree.heads) for tree in trees)
-        head = np.array([head for tree in trees for head in tree.heads], np.int32)
-        relation = Strings.of(name for tree in trees for name in tree.relations)
-        syntax = Syntax(
-            np.where(head < 0, head, head + np.repeat(first[:-1], np.diff(first))),
-            relation.codes,
-            list(relation.values),
-            pa.array([word for sentence in batch.sentences for word in sentence.words]),
-        )
-        yield view_of(batch.records, syntax, listed[done : done + batch.documents])
-        done += batch.documents
-
-
-def _flat(sentence: Sentence) -> DependencyTree:
-    """A sentence that was parsed in pieces keeps no tree."""
-    return DependencyTree((-1,) * len(sentence.words), ("root",) * len(sentence.words))
+    model, english = load_model("news"), (each for each in documents if not is_foreign(each.text))
+    for some in batches(english, lambda document: len(document.text), _BATCH_CHARACTERS):
+        text = Text([passage for document in some for passage in passages_of(document, False)])
+        records, _, syntax = label_window(text, model, DEFAULTS)
+        yield view_of(records, Syntax.concatenate(syntax), some)
 
 
 def _texts(path: Path) -> dict[str, str]:

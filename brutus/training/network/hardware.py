@@ -32,7 +32,7 @@ def side_by_side(batches: int) -> Iterator[Callable[..., Iterator[Any]]]:
         yield map
         return
     pool = ThreadPoolExecutor(
-        batches, initializer=torch.set_num_threads, initargs=[cores // batches]
+        batches, initializer=torch.set_num_threads, initargs=(cores // batches,)
     )
     try:
         yield pool.map

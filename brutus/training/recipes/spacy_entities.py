@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 import spacy
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from brutus.core.errors import SettingsError
 from brutus.parser.vocabulary import OUTSIDE
@@ -75,12 +75,17 @@ def _spaced(words: Sequence[str]) -> tuple[list[str], list[bool]]:
     return list(words), [not is_joined for is_joined in joined]
 
 
-def _tags(document: Doc) -> tuple[str, ...]:
-    """spaCy takes a name's article and possessive for part of it, and Brutus does not."""
-    tags = [OUTSIDE] * len(document)
+def names_of(document: Doc) -> Iterator[tuple[Span, str]]:
+    """With their types. spaCy takes an article and a possessive for part of a name."""
     for entity in document.ents:
         start = entity.start + (entity[0].lower_ == "the")
-        end = entity.end - (entity[-1].lower_ in ("'s", "'"))
-        for word in range(start, end) if entity.label_ in _TYPES else ():
-            tags[word] = f"{'I' if word > start else 'B'}-{_TYPES[entity.label_]}"
+        end = entity.end - (entity[-1].lower_ in ("'s", "'", "’s", "’"))
+        if entity.label_ in _TYPES and start < end:
+            yield document[start:end], _TYPES[entity.label_]
+
+
+def _tags(document: Doc) -> tuple[str, ...]:
+    tags = [OUTSIDE] * len(document)
+    for name, kind in names_of(document):
+        tags[name.start : name.end] = [f"B-{kind}", *[f"I-{kind}"] * (len(name) - 1)]
     return tuple(tags)
