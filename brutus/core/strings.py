@@ -75,6 +75,8 @@ class Strings:
         return self.codes == self.code_of.get(value, -1)
 
     def isin(self, wanted: Collection[str]) -> Flags:
+        if len(self.values) < len(wanted):
+            return self.map(wanted.__contains__, np.bool_)
         found = np.zeros(len(self.values), np.bool_)
         found[[self.code_of[value] for value in self.code_of.keys() & wanted]] = True
         return found[self.codes]

@@ -170,6 +170,12 @@ def test_every_layout_gives_the_article_and_nothing_else(content):
         assert document.meta == {"source": source, "Byline": "Ana Ortiz", "section": "Business"}
 
 
+@pytest.mark.parametrize("paragraph", ["Location: Pier 4", "Title: Storm", "Ortiz: We stay."])
+def test_a_proquest_paragraph_that_looks_like_a_field_does_not_end_the_body(paragraph):
+    content = as_text(PROQUEST).replace(BODY[1], f"{paragraph}\n\n{BODY[1]}")
+    assert outcomes("a", content) == [TEXT.replace(BODY[1], f"{paragraph}\n\n{BODY[1]}")]
+
+
 @each(AS_CHARACTERS)
 def test_line_ends_a_byte_order_mark_and_letter_case_do_not_matter(content):
     for line_end in ("\r\n", "\r"):

@@ -33,6 +33,7 @@ _LABELS = (  # noqa: SIM905
     "publication info, publication subject, publication title, publication year, publisher, "
     "section, source type, subject, title, url, volume"
 ).split(", ")
+_FIELDS_IN_A_ROW = 4
 _NOT_BODY = re.compile(
     r"(?:caption|credit|word count): |illustration(?:$| caption)|not available\.?$", re.IGNORECASE
 )
@@ -51,10 +52,13 @@ def find_proquest(chunks: Iterable[str], source: str, settings: ReadSettings) ->
 
 def _read(text: str) -> Article:
     label, parts = "", {"": list[str]()}
-    for block in BLANK_LINES.split(text):
-        # A paragraph of the text may begin "Smith:", so there only known labels count.
-        name = label_of(block)
+    blocks = [block for block in BLANK_LINES.split(text) if block.strip()]
+    names = list(map(label_of, blocks))
+    for at, (block, name) in enumerate(zip(blocks, names, strict=True)):
         is_field = name in _LABELS or label not in ("", "full text")
+        if label == "full text" and not (name or "").startswith("abstract"):
+            # Its paragraphs may begin "Smith:" or "Location:", but no prose follows the fields.
+            is_field &= all(names[at : at + _FIELDS_IN_A_ROW])
         if name and is_field and name not in parts:
             label, parts[name] = name, [block.partition(":")[2]]
         else:
