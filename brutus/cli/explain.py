@@ -116,14 +116,14 @@ def _draw(derivation: Tree, words: Sequence[str]) -> Iterator[str]:
 
 
 def _describe(why: Explanation, role: str, words: Sequence[str], top: int) -> Iterator[str]:
-    ranked, grounds = why
+    ranked, grounds, rule = why
     if ranked is not None:
         yield "    Decided by the span ranker:"
         yield from _weighed(ranked, top)
     elif grounds:
         yield "    Decided by projection from its headword."
     else:
-        yield "    Decided by the rule for a quotation that is wrapped round its verb."
+        yield f"    Decided by the rule for {rule}."
     if grounds:
         yield f'    Why "{words[grounds.headword]}" heads an argument:'
         yield from _weighed(grounds.identified, top)

@@ -36,6 +36,11 @@ def kind_of_tag(tag: str) -> Kind | None:
     return kinds.get(tag[:2])
 
 
+def is_light_verb(roleset: str) -> bool:
+    """As `make.LV` is, in "made a decision"."""
+    return roleset.endswith(".LV")
+
+
 def base_role(role: str) -> str:
     """`ARG1` for `C-ARG1` and `R-ARG1`."""
     return role.removeprefix("C-").removeprefix("R-")

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from brutus.core.arrays import Flags, Ints
+from brutus.core.propositions import is_light_verb
 from brutus.discourse import times
 from brutus.discourse.clauses import VERBS, Clauses, holds
 from brutus.discourse.factuality import Factuality
@@ -56,18 +57,28 @@ def event_dates(clauses: Clauses, factuality: Factuality) -> dict[str, pa.Array]
             dates[dated] = dates[dated] or str(time)
             if "then" not in parts:
                 last, last_sentence = time, sentence
-    for beginning, begun in _beginnings(clauses):
-        dates[beginning] = dates[beginning] or dates[begun]
+    for one, other in _sharing_a_time(clauses, factuality):
+        dates[one] = dates[one] or dates[other]
     return {"event_date": pa.array(dates, pa.string())}
 
 
-def _beginnings(clauses: Clauses) -> Iterator[tuple[int, int]]:
-    """The two propositions of "began trading on Monday", which share a time."""
+def _sharing_a_time(clauses: Clauses, factuality: Factuality) -> Iterator[tuple[int, int]]:
+    """Pairs of a proposition and one whose time it takes, if it has none."""
+    own, proposition = clauses.of_predicate, clauses.view.tokens.proposition
+    above = np.where(clauses.head[own] < 0, -1, proposition[clauses.head[own]])
     is_begun = clauses.relation.equals("xcomp")
     is_begun &= holds(clauses.lemma.isin({"begin", "start", "resume"}), clauses.head)
-    proposition = clauses.view.tokens.proposition
-    begun = np.flatnonzero(is_begun & (proposition >= 0) & (proposition[clauses.head] >= 0))
-    return zip(proposition[clauses.head[begun]].tolist(), proposition[begun].tolist(), strict=True)
+    is_light = holds(clauses.view.propositions.roleset.map(is_light_verb, np.bool_), above)
+    number, complement = np.arange(len(own)), proposition[own]
+    is_copula = own != clauses.view.propositions.token
+    for one, other, wanted in (
+        (above, number, is_begun[own] | (factuality.is_carried_out & is_light)),
+        (number, above, factuality.is_carried_out),  # "launched an attack on Monday"
+        (number, complement, is_copula),  # "was ill on Monday"
+        (complement, number, is_copula),
+    ):
+        rows = wanted & (one >= 0) & (other >= 0)
+        yield from zip(one[rows].tolist(), other[rows].tolist(), strict=True)
 
 
 def _time_phrases(clauses: Clauses) -> Iterator[tuple[int, int, str]]:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from brutus.core.arrays import Flags, Ints
-from brutus.discourse.clauses import Clauses, first_of, holds, where
+from brutus.discourse.clauses import VERBS, Clauses, first_of, holds, where
 from brutus.discourse.implications import (
     ASSERTED,
     CONDITIONS,
@@ -55,6 +55,7 @@ class Factuality(NamedTuple):
     value: Ints  # into FACTUALITIES
     cue: Ints  # a token, or -1
     negated: Flags
+    is_carried_out: Flags  # by the verb that it is the object of, as in "launched an attack"
 
     def columns(self, clauses: Clauses) -> dict[str, pa.Array]:
         view = clauses.view
@@ -89,7 +90,9 @@ def factuality_of(clauses: Clauses) -> Factuality:
         value[rows], cue[rows] = new_value, new_cue
     heads = clauses.of_predicate
     negated = clauses.view.propositions.negated | (neither[heads] >= 0)
-    return Factuality(value[heads].astype(np.int32), cue[heads], negated)
+    is_carried_out = np.isin(links.implication, (Implication.SAME, Implication.ACCOMPANYING))
+    is_carried_out &= clauses.is_noun & clauses.relation.isin({"obj", "nsubj:pass"})
+    return Factuality(value[heads].astype(np.int32), cue[heads], negated, is_carried_out[heads])
 
 
 def _own_cues(clauses: Clauses, links: Links, neither: Ints) -> Iterator[tuple[Ints, Implication]]:
@@ -149,8 +152,14 @@ def _is_supposition(clauses: Clauses) -> Flags:
 
 def _role(clauses: Clauses, role: str) -> Ints:
     """The last token of each clause's argument in this role."""
-    arguments = clauses.view.arguments
+    arguments, propositions = clauses.view.arguments, clauses.view.propositions
     rows = np.flatnonzero(arguments.role.equals(role))
+    # A noun also takes its light verb's "not" or "may", which reaches it through that verb.
+    owner, (start, end) = arguments.proposition[rows], clauses.view.tokens.extent
+    token, word = arguments.token_start[rows], propositions.token[owner]
+    rows = rows[
+        propositions.kind.equals("verb")[owner] | ((start[word] <= token) & (token < end[word]))
+    ]
     found = np.full(len(clauses.head), -1, np.int32)
     found[clauses.of_predicate[arguments.proposition[rows]]] = arguments.token_end[rows] - 1
     return found
@@ -169,11 +178,12 @@ def _negation(clauses: Clauses) -> Ints:
     own = clauses.child((is_negation | is_near_miss) & ~relation.isin({"cc", "conj", "fixed"}))
     own = first_of(own, where(clauses.auxiliary >= 0, own[clauses.auxiliary]))
     is_contrast = clauses.child_in({"but"}) >= 0
-    labelled = np.zeros(len(own), np.bool_)
-    labelled[clauses.of_predicate] = clauses.view.propositions.negated
+    propositions, labelled = clauses.view.propositions, np.zeros(len(own), np.bool_)
+    labelled[clauses.of_predicate[propositions.negated]] = True
+    unmarked = where(clauses.tag.isin(VERBS)[clauses.verb], clauses.token)
     found = first_of(
         clauses.shared(own, clauses.shares_auxiliary & ~is_contrast),
-        where(labelled, first_of(_role(clauses, "ARGM-NEG"), clauses.token)),
+        where(labelled, first_of(_role(clauses, "ARGM-NEG"), unmarked)),
     )
     # What did not open until May did open.
     is_late = (

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from brutus.core.arrays import Flags, Ints
+from brutus.core.propositions import is_light_verb
 from brutus.discourse.clauses import VERBS, Clauses, first_of, holds, where
 from brutus.text.wordlists import word_set
 
@@ -248,6 +249,9 @@ def _entries(clauses: Clauses) -> Ints:
     predicates, rolesets = clauses.view.propositions.token, clauses.view.propositions.roleset
     by_verb = table[rolesets.map(lambda roleset: keys.get(roleset[:-3], 0), np.int32)]
     entries[predicates] = first_of(table[rolesets.lookup(keys)], entries[predicates], by_verb)
+    entries[predicates[rolesets.map(is_light_verb, np.bool_)], _FORMS.index("noun")] = (
+        Implication.SAME
+    )
     entries[verbs] = first_of(table[phrasal], entries[verbs])
     return entries
 

@@ -12,6 +12,8 @@ from brutus.core.propositions import base_role
 from brutus.core.strings import Strings
 from brutus.model.lexicon import CORE_ROLES, Lexicon
 
+BY_QUOTATION, BY_CONTROL = -1, -2  # the rules that give arguments
+
 _SETS = 1 << len(CORE_ROLES)
 _TAKES = {role: 1 << place for place, role in enumerate(CORE_ROLES)}
 _NEEDS = {f"C-{role}": bit for role, bit in _TAKES.items()}
@@ -25,7 +27,7 @@ class Arguments(NamedTuple):
     start: Ints
     end: Ints
     confidence: NDArray[np.float64]
-    row: np.ndarray  # the ranker's offer or else the candidate that gave it; -1 for a rule
+    row: np.ndarray  # what gave it: the ranker's offer, or else the candidate, or a rule
 
     def take(self, rows: np.ndarray) -> "Arguments":
         return Arguments(self.predicate[rows], self.role.at(rows), *(c[rows] for c in self[2:]))

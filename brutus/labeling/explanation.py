@@ -8,10 +8,16 @@ import numpy as np
 from brutus.features.spelling import name_template, spell_columns, spell_template
 from brutus.features.symbols import MARKS
 from brutus.labeling.analysis import Analysis
+from brutus.labeling.decoding import BY_CONTROL, BY_QUOTATION
 from brutus.labeling.labeler import Decision
 from brutus.labeling.rows import Rows, spell_predictions
 from brutus.labeling.scoring import role_probabilities
 from brutus.model.model import NONVERBAL_RANKER, Model
+
+_RULES = {
+    BY_QUOTATION: "a quotation that is wrapped round its verb",
+    BY_CONTROL: "a promise, which its maker is to keep",
+}
 
 
 class Reason(NamedTuple):
@@ -30,25 +36,25 @@ class Grounds(NamedTuple):
 
 
 class Explanation(NamedTuple):
-    """With neither part, the argument is half of a wrapped quotation, which a rule gave."""
-
     ranked: list[Reason] | None  # the span ranker's, if it decided
     grounds: Grounds | None  # None for a span that holds no candidate
+    rule: str | None  # what the rule is for, if one decided
 
 
 def explain(model: Model, decision: Decision, argument: int) -> Explanation:
     """The weights behind one of the decision's arguments, highest first."""
     analysis, offers, arguments = decision
     row, role = arguments.row[argument], arguments.role[argument]
+    if row in _RULES:
+        return Explanation(None, None, _RULES[row])
     ranked, candidate = None, row
-    if offers and row >= 0:
+    if offers:
         rows, candidate = offers.rows.take(row[None]), offers.candidate[row]
         columns = {name: MARKS.get(value.item(), role) for name, value in rows.of_row.items()}
         step = "ranker" if offers.of_verb[row] else NONVERBAL_RANKER
         ranked = _reasons(model, step, rows, columns, np.ones(1))
-    return Explanation(
-        ranked, _grounds(model, analysis, candidate, role) if candidate >= 0 else None
-    )
+    grounds = _grounds(model, analysis, candidate, role) if candidate >= 0 else None
+    return Explanation(ranked, grounds, None)
 
 
 def _grounds(model: Model, analysis: Analysis, candidate: int, role: str) -> Grounds:

@@ -1,10 +1,11 @@
-"""The whole labeler: the analysis, the span ranker or projection, decoding, and two rules."""
+"""The whole labeler: the analysis, the span ranker or projection, decoding, and three rules."""
 
 from typing import NamedTuple
 
 from brutus.core.arrays import Ints
 from brutus.core.parses import Parses
 from brutus.labeling.analysis import Analysis, analyse
+from brutus.labeling.control import with_subject_control
 from brutus.labeling.decoding import Arguments, decode
 from brutus.labeling.projection import join_pieces, project_roles
 from brutus.labeling.punctuation import with_closing_commas, with_quotations
@@ -36,4 +37,5 @@ def decide(model: Model, analysis: Analysis, offers: Offers | None) -> Decision:
         arguments = join_pieces(batch, predicates.word, pieces)
     if offers or not batch.tree:  # projection has taken its commas from the tree
         arguments = with_closing_commas(batch, predicates.word, arguments)
+    arguments = with_subject_control(batch, predicates, arguments)
     return Decision(analysis, offers, with_quotations(batch, predicates, arguments))

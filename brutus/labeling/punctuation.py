@@ -9,7 +9,7 @@ from brutus.features import attributes
 from brutus.features.batch import Batch
 from brutus.features.edges import highest_within
 from brutus.features.symbols import symbol
-from brutus.labeling.decoding import Arguments
+from brutus.labeling.decoding import BY_QUOTATION, Arguments
 from brutus.labeling.predicates import Predicates
 
 _CLAUSE = np.uint64(symbol("s"))
@@ -58,8 +58,9 @@ def with_quotations(batch: Batch, predicates: Predicates, arguments: Arguments) 
         if "ARG1" not in map(base_role, role.at(own[between]).tolist()):
             kept[own], end[own] = between, np.minimum(end[own], right[at])
             least = confidence[own].min()
-            halves.append((verb[at], "ARG1", batch.sentence_start[word[at]], left[at], least, -1))
-            halves.append((verb[at], "C-ARG1", right[at], batch.sentence_end[word[at]], least, -1))
+            before = "ARG1", batch.sentence_start[word[at]], left[at]
+            after = "C-ARG1", right[at], batch.sentence_end[word[at]]
+            halves += [(verb[at], *half, least, BY_QUOTATION) for half in (before, after)]
     if not halves:
         return arguments
     old = arguments._replace(end=end).take(kept)

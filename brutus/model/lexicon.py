@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from brutus.core.propositions import AUXILIARY_ROLESETS, Kind
+from brutus.core.propositions import AUXILIARY_ROLESETS, Kind, is_light_verb
 from brutus.model.inflection import IRREGULAR_OTHERS, PRONOUNS, positive, singular, verb_stems
 
 CORE_ROLES = ("ARG0", "ARG1", "ARG2", "ARG3", "ARG4", "ARG5", "ARGA")
@@ -94,7 +94,7 @@ class Lexicon(msgspec.Struct, dict=True):
         # The frames list few nouns in -ing, and few that are spelt as their verb is.
         verb = self.verb_lemma(lemmas[0], "VBG" if lemmas[0].endswith(("ing", "ed")) else "VB")
         of_verb = self.rolesets(verb, True) if verb in self.verbs else []
-        plain = tuple(name for name in of_verb if not particle_of(name) and name[-3:] != ".LV")
+        plain = tuple(name for name in of_verb if not particle_of(name) and not is_light_verb(name))
         return Entry(lemmas[0], plain or (f"{lemmas[0]}.01",))
 
     @cached_property

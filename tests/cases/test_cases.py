@@ -11,7 +11,6 @@ FOLDER = Path(__file__).parent
 CASES = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))
 MISLABELLED = {
     "comma-after-quote",
-    "promise-control",
     "title-case-headline",
     "voice-without-auxiliary",
 }

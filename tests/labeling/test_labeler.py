@@ -150,7 +150,7 @@ def test_a_missing_view_is_named(model, parsed):
 
 def test_an_explanation_favours_the_label_given(model, parsed):
     decision = label(model, Parses.of([parsed["fixed"]]), np.full(4, -1, np.int32))
-    ranked, grounds = explain(model, decision, 1)
+    ranked, grounds, _ = explain(model, decision, 1)
     assert (ranked, grounds.headword) == (None, 3)
     assert sum(reason.weight for reason in grounds.identified) > 0
     assert sum(reason.weight for reason in grounds.labelled) > 0

@@ -1,6 +1,7 @@
 """Whether a name is a person's, an organization's or a place's: a maximum-entropy model.
 
-A name has one type in its document. It is scored by its spelling, and by the context of each use.
+A name has one type in its document. It is scored by its spelling, by the context of each use,
+and by the parser's entity tags if it has any.
 """
 
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from brutus.core.parses import ENTITY_TYPES
 from brutus.discourse import wordlists as lists
 from brutus.discourse.names.finding import Names
 from brutus.discourse.names.spelling import CACHED
+from brutus.discourse.names.tagged import tagged_types
 from brutus.discourse.view import View
 from brutus.discourse.wordlists import GAZETTEER, Key, load_weights
 from brutus.text.lexicon import is_common_word
@@ -49,6 +51,7 @@ _WORD_CLASS = {word: name for name, words in reversed(_CLASSES.items()) for word
 _NOUN_CLASS = {word: f"<{TYPES[kind]}>" for word, kind in NOUN_TYPES.items()}
 _BODIES = lists.INSTITUTION_NOUNS | lists.COMPANY_WORDS
 _ECHOES, _ECHO_REACH = ("echo=none", "echo=he", "echo=it"), 4
+_TAGGED = 2.0  # the weight of the entity tags, against that of the features here
 _CERTAIN = 12.0  # added to the score of a type that a list or a title gives
 
 
@@ -71,6 +74,8 @@ def type_names(view: View, names: Names) -> Typing:
     context[:, PERSON] += np.where(names.titled, _CERTAIN / 2, is_introduced * _CERTAIN / 4)
     has_ticker = view.tokens.following(view.tokens.form.equals("<"))[names.end - 1]
     context[has_ticker & ~names.titled & ~names.in_headline, ORGANIZATION] += _CERTAIN / 2
+    if view.tokens.entities is not None and len(names.key):
+        context += _TAGGED * tagged_types(view.tokens.entities, names.start, names.end)
     pooled = np.zeros((len(first), len(TYPES)), np.float32)
     np.add.at(pooled, use, context)
     pooled /= np.sqrt(np.bincount(use))[:, None]

@@ -1,21 +1,18 @@
-"""Finding a batch's names, from tags and spelling.
-
-`find_names` is all that the rest of the step knows of this, so a tagger can take its place.
-"""
+"""Finding a batch's names: runs of name words, split at titles and joined across "of"."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from brutus.core.arrays import Flags, Ints, ranges
+from brutus.core.arrays import Flags, Floats, Ints, ranges
+from brutus.core.parses import ENTITY_TYPES
 from brutus.discourse import wordlists as lists
+from brutus.discourse.names.capitals import CAPITAL, capitalised_words, case_of, in_headlines
 from brutus.discourse.names.spelling import (
-    CACHED,
     LONGEST_NAME,
     is_name,
     joins,
@@ -23,28 +20,13 @@ from brutus.discourse.names.spelling import (
     portfolio_length,
     split_run,
 )
-from brutus.discourse.view import View
+from brutus.discourse.names.tagged import tagged_words
+from brutus.discourse.view import Tokens, View
 from brutus.discourse.wordlists import GAZETTEER, Key
-from brutus.text.lexicon import is_common_word
-from brutus.text.wordlists import word_set
 
-_DAYS = word_set(
-    """monday tuesday wednesday thursday friday saturday sunday january february july september
-    october november december jan. feb. aug. sept. oct. nov. dec. feb aug sept oct nov dec
-    utc gmt est edt"""
-)
-_MONTHS_OR_NAMES = frozenset({"march", "april", "may", "june", "august"})
-_OPEN_TAGS = frozenset({"NN", "NNS", "JJ", "JJS", "VBN", "VBG", "VB", "VBP", "CD", "FW"})
-_BEFORE_A_CLAUSE = frozenset({'"', "'", ":", "--", "-", "(", "[", "...", "."})
-_NOT_A_SYLLABLE = frozenset({"VBN", "VBD", "VBG", "JJ", "IN", "RP"})
-_TAILS = word_set("elect designate moon un il in sun won young min ping ho song")  # after a hyphen
 _CONNECTIVES = frozenset({"of", "for", "on", "and", "'s", "'", ","})
-_PREFIXES = frozenset({"anti", "pro", "mid", "non", "post", "pre", "ex"})
-_LISTED_WORDS = frozenset(key[0] for key in GAZETTEER if len(key) == 1)
 _MINISTERS = frozenset({"minister", "secretary", "undersecretary", "commissioner", "director"})
 _GENERIC = lists.ORGANIZATION_NOUNS | lists.PLACE_NOUNS | lists.BEFORE_OF | lists.NATIONALITIES
-_LOWER, _CAPITAL, _LONG_LOWER = 1, 2, 3
-_is_common = lru_cache(CACHED)(is_common_word)
 
 
 @dataclass(frozen=True)
@@ -69,17 +51,23 @@ class _Span(NamedTuple):
 
 def find_names(view: View) -> Names:
     tokens = view.tokens
-    case, is_common = tokens.form.map(_case, np.int8), tokens.lower.map(_is_common, np.bool_)
-    in_headline = _in_headline(view, case)
-    member = _with_links(view, _name_words(view, case, in_headline, is_common), is_common)
-    continues = member & tokens.preceding(member) & ~_between_arguments(view)
-    firsts = np.flatnonzero(member & ~continues).tolist()
-    lasts = (np.flatnonzero(member & ~tokens.following(continues)) + 1).tolist()
+    case = tokens.form.map(case_of, np.int8)
+    in_headline = in_headlines(view, case)
+    inside, continues = (
+        capitalised_words(view, case, in_headline)
+        if tokens.entities is None
+        else tagged_words(tokens, tokens.entities)
+    )
+    firsts = np.flatnonzero(inside & ~continues).tolist()
+    lasts = (np.flatnonzero(inside & ~tokens.following(continues)) + 1).tolist()
 
     words, spaced = tokens.form.tolist(), tokens.follows_space.tolist()
     spans = _spans(words, tokens.starts_sentence.tolist(), zip(firsts, lasts, strict=True))
-    spans = _with_pairs_joined(spans, words, tokens.document)
-    spans = _without_descriptions(spans, tokens.document)
+    if tokens.entities is None:
+        spans = _with_pairs_joined(spans, words, tokens.document)
+        spans = _without_descriptions(spans, tokens.document)
+    else:
+        spans = list(_as_tagged(spans, tokens, tokens.entities, case == CAPITAL))
     start, end = np.array([span[:2] for span in spans], np.int32).reshape(-1, 2).T
     return Names(
         start,
@@ -93,7 +81,7 @@ def find_names(view: View) -> Names:
 
 
 def _spans(words: list[str], opens: list[bool], runs: Iterable[tuple[int, int]]) -> list[_Span]:
-    """Runs of name words, split at titles and joined across "of". `opens` marks a sentence."""
+    """`opens` marks the first word of a sentence."""
     found: list[_Span] = []
     for first, last in runs:
         if last - first > LONGEST_NAME:
@@ -117,6 +105,19 @@ def _spans(words: list[str], opens: list[bool], runs: Iterable[tuple[int, int]])
                 key, end = (*key, "'s"), end + 1
             found.append(_Span(start, end, key, titled))
     return found
+
+
+def _as_tagged(
+    spans: list[_Span], tokens: Tokens, entities: Floats, is_capital: Flags
+) -> Iterator[_Span]:
+    """The tags leave a title outside its name, and take "Iraqi" for a name of the type `other`."""
+    kind = entities.sum(axis=1).argmax(axis=1)
+    is_title = is_capital & tokens.lower.map(lambda word: key_of(word) in lists.TITLES, np.bool_)
+    titled = (tokens.preceding(is_title) & (kind == ENTITY_TYPES.index("person"))).data
+    is_other = (kind == ENTITY_TYPES.index("other")).data
+    for span in spans:
+        if not is_other[span.start] or (is_capital[span.start] and is_name(span.key)):
+            yield span._replace(titled=True) if titled[span.start] else span
 
 
 def _with_pairs_joined(spans: list[_Span], words: list[str], document: Ints) -> list[_Span]:
@@ -182,98 +183,6 @@ def _is_stray_ticker(words: list[str], at: int, last_name_end: int) -> bool:
     return words[at - 1 : at + 2 : 2] == [":", ")"] or (
         words[at - 1] == "<" and last_name_end < at - 1
     )
-
-
-def _between_arguments(view: View) -> Flags:
-    """Where one argument of a verb starts as another ends, as in "On Twitter Lee said"."""
-    arguments = view.arguments
-    start, proposition = arguments.token_start[1:], arguments.proposition[1:]
-    adjoins = (start == arguments.token_end[:-1]) & (proposition == arguments.proposition[:-1])
-    adjoins &= view.propositions.kind.equals("verb")[proposition]
-    found = np.zeros(len(view.tokens.head), np.bool_)
-    found[start[adjoins]] = True
-    # The dependencies must agree, since roles alone cut many a name in two.
-    return found
-
-
-@lru_cache(CACHED)
-def _case(word: str) -> int:
-    if word.islower() or word.partition("-")[0] in _PREFIXES:
-        return _LONG_LOWER if len(word) > 4 else _LOWER
-    return _CAPITAL if word != word.lower() else 0
-
-
-def _is_participle(word: str) -> bool:
-    return word.endswith(("ed", "ing"))
-
-
-def _in_headline(view: View, case: np.ndarray) -> Flags:
-    """Whether a token's sentence is in capitals or in title case."""
-    sentence, count = view.tokens.sentence, len(view.sentences.document)
-    by_case = np.bincount(sentence * 4 + case, minlength=4 * count).reshape(count, 4)
-    _, lower, capital, long_lower = by_case.T
-    return ((long_lower == 0) & (capital > 2 * lower + 2))[sentence]
-
-
-def _name_words(view: View, case: np.ndarray, in_headline: Flags, is_common: Flags) -> Flags:
-    tokens = view.tokens
-    preceding, following = tokens.preceding, tokens.following
-    lower, is_capital = tokens.lower, case == _CAPITAL
-    is_proper = tokens.tag.isin({"NNP", "NNPS"})
-    may_be = is_capital & (is_proper | tokens.tag.isin(_OPEN_TAGS))
-    is_alone = ~following(is_capital | lower.equals("-")) & ~preceding(
-        is_capital | lower.equals("-")
-    )
-    may_be &= ~(is_alone & tokens.tag.equals("JJ") & tokens.relation.equals("amod"))  # "Tasmanian"
-    may_be &= ~lower.isin(_DAYS) & ~following(lower.equals("$"))
-    is_date = ~tokens.relation.isin({"nsubj", "flat"}) & ~preceding(lower.isin(lists.TITLES))
-    may_be &= ~(lower.isin(_MONTHS_OR_NAMES) & (is_date | following(tokens.tag.equals("CD"))))
-
-    # Where any word would have a capital, the rest of the document says whether it is a name.
-    is_first = tokens.starts_sentence | preceding(lower.isin(_BEFORE_A_CLAUSE))
-    is_sure = may_be & ~in_headline & ~is_first
-    word = tokens.document.astype(np.int64) * len(lower.values) + lower.codes
-    is_seen = np.zeros(len(word), np.bool_)
-    doubtful = np.flatnonzero(may_be & ~is_sure)
-    is_listed = lower.isin(_LISTED_WORDS)
-    is_plainly_listed, is_common = is_listed & ~is_common, is_common & ~is_listed
-    leads = following((is_sure & is_proper) | lower.isin({"&", "of", "and", "-", "for"}))
-    is_likely = may_be & is_proper & ~in_headline & (leads | ~is_common)
-    is_seen[doubtful] = np.isin(word[doubtful], word[is_sure | is_likely])
-    is_led = following(is_sure & is_proper)
-    first = (is_seen & (is_proper | is_led | ~is_common)) | (~is_common & is_led)
-    first |= is_plainly_listed
-    # "Troubled Acme Inc", in a document that goes on to speak of "Acme".
-    stands_alone = is_sure & ~preceding(is_capital)
-    epithets = np.flatnonzero(
-        first & is_first & is_common & is_led & lower.map(_is_participle, np.bool_)
-    )
-    is_shed = np.isin(word[epithets + 1], word[stands_alone]) & ~np.isin(
-        word[epithets], word[is_sure]
-    )
-    first[epithets[is_shed]] = False
-    headline = (is_seen & (is_proper | ~is_common)) | (is_proper & ~is_common)
-    headline |= is_seen & preceding(may_be & headline)
-    return is_sure | (may_be & np.where(in_headline, headline, first))
-
-
-def _with_links(view: View, is_word: Flags, is_common: Flags) -> Flags:
-    """Adds what holds the words of one name together, as in "Ban Ki-moon" and "G-7"."""
-    tokens = view.tokens
-    preceding, following = tokens.preceding, tokens.following
-    lower, glued = tokens.lower, ~tokens.follows_space
-    is_hyphen = lower.equals("-") & glued & following(glued)
-    is_particle = lower.isin(lists.PARTICLES) & ~is_word
-    is_word = is_word | (is_particle & following(is_hyphen & following(is_word)))
-    is_number = tokens.tag.equals("CD")
-    is_word |= is_number & following(glued & is_word)  # 3M
-    is_tail = is_number | ~(is_common | tokens.tag.isin(_NOT_A_SYLLABLE)) | lower.isin(_TAILS)
-    is_word |= is_tail & preceding(is_hyphen & preceding(is_word))
-    is_link = is_hyphen | lower.equals("&") | (is_particle & ~lower.isin({"do", "ten"}))
-    is_link |= lower.equals("do") & ~tokens.tag.isin({"VB", "VBP"})
-    after, before = preceding(is_word), following(is_word)
-    pair = is_particle & after & following(is_particle & before)  # de la, van der
-    return is_word | (is_link & after & before) | pair | preceding(pair)
 
 
 def _heads(view: View, start: Ints, end: Ints) -> Ints:

@@ -7,7 +7,7 @@ from math import log2
 import pyarrow as pa
 from msgspec.structs import replace
 
-from brutus.core.propositions import base_role
+from brutus.core.propositions import base_role, is_light_verb
 from brutus.core.sentences import Sentence
 from brutus.features.records import Examples
 from brutus.formats.propbank.frames import Roleset
@@ -41,7 +41,7 @@ def build_lexicon(records: pa.Table, frames: Iterable[Roleset]) -> Lexicon:
 
     by_lemma: defaultdict[str, list[str]] = defaultdict(list)
     for roleset in sorted(verbal | set(counts), key=lambda name: (-counts[name], name)):
-        if _is_numbered(roleset) or roleset.endswith(".LV"):
+        if _is_numbered(roleset) or is_light_verb(roleset):
             by_lemma[lemma_of(roleset)].append(roleset)
     verbs = {}
     for lemma, names in sorted(by_lemma.items()):
