@@ -1,4 +1,4 @@
-"""The stems that an inflected English word might have."""
+"""The stems that an inflected or derived English word might have."""
 
 import re
 
@@ -86,6 +86,16 @@ def singular(word: str) -> str:
     return word
 
 
+def verbs_of_noun(noun: str) -> list[str]:
+    """The verbs that a noun in the singular might derive from, likeliest first."""
+    return [
+        match[1] + replacement
+        for ending, replacements in _DERIVATIONS
+        if (match := ending.fullmatch(noun))
+        for replacement in replacements
+    ]
+
+
 def positive(word: str) -> str:
     """A comparative or superlative without its ending."""
     match = re.fullmatch(r"(..+)(?:er|est)", word)
@@ -99,6 +109,21 @@ def positive(word: str) -> str:
     )
 
 
+_DERIVATIONS = [
+    (re.compile(pattern), replacements)
+    for pattern, replacements in [
+        ("(....+)ment", ("",)),
+        ("(...+)ication", ("y", "icate")),
+        ("(...+)ation", ("ate", "e", "")),
+        ("(.....+)ion", ("", "e")),
+        ("(...+)sion", ("de", "d", "t")),
+        ("(...+)ission", ("it",)),
+        (r"(..+([rt]))\2(?:[ae]nce|al)", ("",)),
+        ("(...+)i(?:ance|al)", ("y",)),
+        ("(....+)(?:[ae]nce|al|ure|age|ery|[eo]r)", ("e", "")),
+        ("(grow)th", ("",)),
+    ]
+]
 _PLURALS = [
     (re.compile(ending), replacement)
     for ending, replacement in [

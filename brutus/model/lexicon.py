@@ -8,7 +8,14 @@ from typing import NamedTuple
 import msgspec
 
 from brutus.core.propositions import AUXILIARY_ROLESETS, Kind, is_light_verb
-from brutus.model.inflection import IRREGULAR_OTHERS, PRONOUNS, positive, singular, verb_stems
+from brutus.model.inflection import (
+    IRREGULAR_OTHERS,
+    PRONOUNS,
+    positive,
+    singular,
+    verb_stems,
+    verbs_of_noun,
+)
 
 CORE_ROLES = ("ARG0", "ARG1", "ARG2", "ARG3", "ARG4", "ARG5", "ARGA")
 UNKNOWN_FRAME = "unknown"
@@ -87,15 +94,16 @@ class Lexicon(msgspec.Struct, dict=True):
 
     def _nonverbal_entry(self, word: str, tag: str, kind: Kind) -> Entry:
         lemmas = nonverbal_lemmas(word, tag, kind)
-        nouns_first = self.nouns, self.adjectives
-        for table in nouns_first if kind == "noun" else nouns_first[::-1]:
-            if lemma := next((lemma for lemma in lemmas if lemma in table), None):
-                return Entry(lemma, table[lemma])
-        # The frames list few nouns in -ing, and few that are spelt as their verb is.
-        verb = self.verb_lemma(lemmas[0], "VBG" if lemmas[0].endswith(("ing", "ed")) else "VB")
-        of_verb = self.rolesets(verb, True) if verb in self.verbs else []
-        plain = tuple(name for name in of_verb if not particle_of(name) and not is_light_verb(name))
-        return Entry(lemmas[0], plain or (f"{lemmas[0]}.01",))
+        table = self.nouns if kind == "noun" else self.adjectives
+        if lemma := next((lemma for lemma in lemmas if lemma in table), None):
+            return Entry(lemma, table[lemma])
+        # The frames leave out many nouns, such as "dismissal" and most in -ing.
+        lemma = lemmas[0]
+        stems = verb_stems(lemma) if lemma.endswith(("ing", "ed")) else []
+        stems += verbs_of_noun(lemma) if kind == "noun" else []
+        verb = next((verb for verb in (lemma, *stems) if verb in self.verbs), lemma)
+        plain = (x for x in self.rolesets(verb, True) if not (particle_of(x) or is_light_verb(x)))
+        return Entry(lemma, tuple(plain) or (f"{lemma}.01",))
 
     @cached_property
     def lemma(self) -> Callable[[str, str], str]:
