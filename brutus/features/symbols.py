@@ -12,12 +12,12 @@ from brutus.core.arrays import Flags, Hashes, Ints, kernel
 
 ABSENT = np.uint64(0)  # the symbol of "": a feature that reads it does not fire
 MARKS = {0: ""}  # the spellings of the symbols that no sentence supplies
-_CACHED = 1 << 17
+_CACHED = 1 << 16
 
 Attributes = dict[str, Hashes]
 
 
-@lru_cache(_CACHED)
+@lru_cache(1 << 13)  # tags and suffixes; a word's symbols are kept by its `attribute_reader`
 def symbol(text: str) -> int:
     digest = blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
     return int.from_bytes(digest, "little") if text else 0

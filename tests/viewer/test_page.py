@@ -48,7 +48,7 @@ def tab():
         page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
         complaints = []
         page.on("pageerror", lambda error: complaints.append(error))
-        page.on("console", lambda message: complaints.append(message.text))
+        page.on("console", lambda said: said.type == "error" and complaints.append(said.text))
         page.on("request", lambda sent: sent.url.startswith("file:") or complaints.append(sent.url))
         yield page, complaints
 

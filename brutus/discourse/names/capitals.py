@@ -46,7 +46,6 @@ def _between_arguments(view: View) -> Flags:
     return found
 
 
-@lru_cache(CACHED)
 def case_of(word: str) -> int:
     if word.islower() or word.partition("-")[0] in _PREFIXES:
         return _LONG_LOWER if len(word) > 4 else _LOWER

@@ -8,7 +8,7 @@ from brutus.discourse import wordlists as lists
 from brutus.discourse.wordlists import GAZETTEER, GIVEN_NAMES, KEYWORDS, Key
 from brutus.text.lexicon import is_common_word
 
-CACHED = 1 << 15
+CACHED = 1 << 12  # most names come back only in their own story
 LONGEST_NAME = 16  # in tokens
 CONNECTIVES = frozenset({"of", "for", "on", "the", "and", "&", "'s", "-", ",", "to"})
 

@@ -25,7 +25,7 @@ from brutus.formats.output.nested import (
 VERSION_KEY = b"brutus.record_format"
 
 _VERSIONED = RECORD.with_metadata({VERSION_KEY: str(RECORD_FORMAT_VERSION)})
-_ROW_GROUP_BYTES = 2**25
+_ROW_GROUP_BYTES = 2**24
 _BATCH_BYTES = 2**22  # in Arrow or in JSON; as Python objects, records take ten times as much
 _BYTES_PER_TOKEN = 100  # in Arrow, with its share of the propositions
 _BYTES_PER_ROW = 100  # of numbers and offsets
