@@ -125,8 +125,6 @@ RECIPE_FITTING = FitSettings(
     # The paper's wider priors overfit these corpora, and cost a point.
     identifier_variance=0.15,
     labeler_variance=0.3,
-    mapping_variance=0.1,
-    roleset_variance=0.2,
 )
 
 
