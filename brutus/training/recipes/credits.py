@@ -39,8 +39,9 @@ CCG_NOTES = f"""\
 ## Use and limits
 
 This is the default model for CCG derivations, such as C&C's, and it reads no other view. It has
-learnt from derivations that were converted from the trees above, and from a parser's. Its confidence
-is calibrated on a parser's, and is too low for a correct one. `docs/paper.md` has its scores.
+learnt from derivations that were converted from the trees above, and from a parser's. Its
+confidence is calibrated on a parser's, and is too low for a correct one. `docs/paper.md` has its
+scores.
 
 {_LICENCE} The package's `NOTICE.md` has the credits, and `LICENSES/` the licence's text."""
 
