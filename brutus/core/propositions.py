@@ -8,6 +8,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)  # arrays hold a kind's index here
 VERB = KINDS.index("verb")
 PredicateKinds = Literal["all", "verbs"]  # the kinds that are labelled, or that a treebank marks
 
+LIGHT_VERB_NOUN = "ARGM-PRR"  # PropBank marks only "walk" in "took a long walk"
 AUXILIARY_ROLESETS = frozenset({"be.03", "become.03", "do.01", "get.24", "have.01", "have.02"})
 
 

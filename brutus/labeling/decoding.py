@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from brutus.core.arrays import Flags, Ints, kernel
-from brutus.core.propositions import base_role
+from brutus.core.propositions import LIGHT_VERB_NOUN, base_role, is_light_verb
 from brutus.core.strings import Strings
 from brutus.model.lexicon import CORE_ROLES, Lexicon
 
@@ -34,8 +34,9 @@ class Arguments(NamedTuple):
 
 
 def allowed_roles(lexicon: Lexicon, rolesets: Strings, roles: Sequence[str]) -> Flags:
-    """[predicates, roles]: every modifier, and the core roles of each predicate's roleset."""
-    rows = b"".join(_allowed(lexicon.sense(name).roles, tuple(roles)) for name in rolesets.values)
+    """[predicates, roles]: the modifiers, and the core roles of each predicate's roleset."""
+    senses = map(lexicon.sense, rolesets.values)
+    rows = b"".join(_allowed(s.roles, is_light_verb(s.roleset), tuple(roles)) for s in senses)
     return np.frombuffer(rows, np.bool_).reshape(-1, len(roles))[rolesets.codes]
 
 
@@ -54,8 +55,9 @@ def decode(options: Arguments, gain: np.ndarray, predicates: Ints) -> Arguments:
 
 
 @cache
-def _allowed(core: tuple[str, ...], roles: tuple[str, ...]) -> bytes:
-    return bytes(base_role(role) in core or base_role(role) not in CORE_ROLES for role in roles)
+def _allowed(core: tuple[str, ...], is_light: bool, roles: tuple[str, ...]) -> bytes:
+    barred = {*CORE_ROLES, *([] if is_light else [LIGHT_VERB_NOUN])}.difference(core)
+    return bytes(base_role(role) not in barred for role in roles)
 
 
 @kernel

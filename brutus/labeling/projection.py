@@ -3,7 +3,7 @@
 import numpy as np
 
 from brutus.core.arrays import Ints
-from brutus.core.propositions import base_role, is_core
+from brutus.core.propositions import LIGHT_VERB_NOUN, base_role, is_core
 from brutus.core.strings import Strings
 from brutus.features.batch import Batch
 from brutus.features.candidates import Candidates
@@ -13,7 +13,6 @@ from brutus.labeling.scoring import Headwords, log_odds, role_probabilities, sig
 from brutus.model.model import Model
 
 _LEAST_PROBABILITY = 0.1  # a role below this is not worth its risk, even if no other is left
-_LIGHT_VERB_NOUN = "ARGM-PRR"  # PropBank marks only "walk" in "took a long walk"
 
 
 def project_roles(
@@ -26,7 +25,7 @@ def project_roles(
     row, number = np.nonzero(probabilities >= _LEAST_PROBABILITY)
     candidate, role = likely[row], Strings(number.astype(np.int32), model.roles)
     verb, word, start, end = (values[candidate] for values in candidates)
-    alone, line = role.equals(_LIGHT_VERB_NOUN), model.description.calibration
+    alone, line = role.equals(LIGHT_VERB_NOUN), model.description.calibration
     confidence = sigmoid(line.slope * log_odds(probabilities[row, number]) + line.intercept)
     spans = np.where(alone, word, start), np.where(alone, word + 1, end)
     gain = np.log(shares[row, number]) + log_odds(headwords.identified[candidate])

@@ -144,7 +144,7 @@ def built(tiny_bert, toy_treebank, tmp_path_factory):
     config = {
         "teacher": network | {"frozen_layers": 0, "piece_layers": 1, "epochs": 10},
         "student": network
-        | {"layers": 1, "width": 32, "heads": 2, "feed_forward": 32, "epochs": 3},
+        | {"layers": 1, "width": 32, "heads": 2, "feed_forward": 32, "epochs": 8},
         "ccg_parser": network | {"epochs": 6},
         "entity_teacher": str(folder / "spacy"),
         "shards": 2,
