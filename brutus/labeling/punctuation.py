@@ -1,5 +1,7 @@
 """Two rules that follow the Wall Street Journal, whose annotation the open treebanks lack."""
 
+from typing import Any
+
 import numpy as np
 
 from brutus.core.arrays import Ints
@@ -49,7 +51,8 @@ def with_quotations(batch: Batch, predicates: Predicates, arguments: Arguments) 
     left, right = np.minimum(start, word), np.maximum(end, word + 1)
     speakers = role.equals("ARG0") & is_speech & batch.tags.isin(_FINITE)[word]
     speakers &= (left > batch.sentence_start[word]) & (right + 2 < batch.sentence_end[word])
-    kept, end, halves = np.ones(len(verb), np.bool_), end.copy(), []
+    kept, end = np.ones(len(verb), np.bool_), end.copy()
+    halves: list[tuple[Any, ...]] = []
     for at in np.flatnonzero(speakers).tolist():
         if not _is_between_commas(batch, left[at], right[at]):
             continue
