@@ -11,6 +11,9 @@ import yaml
 pytest.importorskip("torch", reason="needs the train extra")
 
 import spacy
+import torch
+import transformers
+from tokenizers import Tokenizer, models, pre_tokenizers
 
 import brutus
 from brutus.cli.main import main
@@ -35,6 +38,8 @@ FRAME = """<frameset><roleset id="close.01" name="shut"><alias pos="v">close</al
 <arg n="0">Farmers</arg></example>
 <example><text>the closure of the mill</text><rel>closure</rel>
 <arg n="1">of the mill</arg></example>
+<example><text>Acme Corp. closed its mill.</text><rel>closed</rel>
+<arg n="0">Acme Corp.</arg></example>
 </roleset></frameset>"""
 TEXTS = "wikinews globalvoices justice-press congress-press oanc wikipedia-2018 wikipedia-featured"
 
@@ -78,6 +83,25 @@ def write_entity_teacher(folder):
     patterns = [{"label": label, "pattern": name} for name, label in names.items()]
     pipeline.add_pipe("entity_ruler").add_patterns(patterns)
     pipeline.to_disk(folder)
+
+
+def write_writer(folder):
+    """A GPT-2 that goes on with one story, whatever it is given."""
+    story = ["Prices", "rose", "sharply", "."]
+    words = {word: n for n, word in enumerate(["<end>", "Crews", *story])}
+    tokenizer = Tokenizer(models.WordLevel(words, unk_token="Crews"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    sizes = {"vocab_size": 100, "n_embd": 16, "n_layer": 1, "n_head": 1}
+    torch.manual_seed(0)
+    model = transformers.GPT2LMHeadModel(transformers.GPT2Config(eos_token_id=0, **sizes))
+    optimizer = torch.optim.Adam(model.parameters(), 0.02)
+    ids = torch.tensor([[0] + [1] * n + [2, 3, 4, 5] * 5 + [2, 3][: 4 - n] for n in (2, 4)])
+    for _ in range(80):
+        optimizer.zero_grad()
+        model(ids, labels=ids).loss.backward()
+        optimizer.step()
+    model.save_pretrained(folder)
+    tokenizer.save(str(folder / "tokenizer.json"))
 
 
 def write_corpora(folder, treebank):
@@ -134,6 +158,7 @@ def built(tiny_bert, toy_treebank, tmp_path_factory):
     folder = tmp_path_factory.mktemp("recipe")
     write_corpora(folder / "data", toy_treebank)
     write_entity_teacher(folder / "spacy")
+    write_writer(folder / "writer")
     network = {
         "encoder": str(tiny_bert),
         "encoder_rate": 0.004,
@@ -147,6 +172,8 @@ def built(tiny_bert, toy_treebank, tmp_path_factory):
         | {"layers": 1, "width": 32, "heads": 2, "feed_forward": 32, "epochs": 8},
         "ccg_parser": network | {"epochs": 6},
         "entity_teacher": str(folder / "spacy"),
+        "writer": {"model": str(folder / "writer"), "business": 2, "informal": 3}
+        | {"prompt_tokens": 2, "tokens": 14},
         "shards": 2,
         "pruning_steps": 1,
         "final_epochs": 1,
@@ -226,17 +253,25 @@ def test_nothing_learns_from_the_newswire_set(built):
     own = stages(built)
     [scored] = read_examples(own["examples"], "newswire")
     assert scored.words == ("Farmers", "closed", "two", "old", "schools", ".")
-    [example] = read_examples(own["examples"], "frame_examples")
-    assert example.words[1] == "closure"
+    examples = read_examples(own["examples"], "frame_examples")
+    assert [example.words[0] for example in examples] == ["the", "Acme"]
     text = "".join(shard.read_text() for shard in own["text"].folder().glob("*.jsonl"))
     assert '"Farmers","closed","two","old","mills"' in text
     assert '"Farmers","closed","two","old","schools"' not in text
 
 
+@pytest.mark.parametrize("pool", ["business", "informal"])
+def test_the_student_reads_the_whole_sentences_that_the_writer_wrote(built, pool):
+    lines = (stages(built)["text"].folder() / f"{pool}-0.jsonl").read_text().splitlines()
+    sentences = [json.loads(line) for line in lines]
+    assert ["Prices", "rose", "sharply", "."] in sentences
+    assert all(sentence[-1] == "." for sentence in sentences)
+
+
 def test_a_stage_is_keyed_by_its_settings_and_by_the_stages_before_it(built):
     before, after = stages(built), stages(built, pruning_epochs=0.5)
     kept = [name for name in before if before[name].key == after[name].key]
-    assert kept == ["examples", "teacher", "text", "labels"]
+    assert kept == ["examples", "teacher", "generated", "text", "labels"]
 
 
 @pytest.mark.parametrize("agent", ["ARG0", "ARGA"])

@@ -101,6 +101,17 @@ class Passes(Settings, frozen=True):
     bolt: Size = 2
 
 
+class WriterSettings(Settings, frozen=True):
+    """The language model that writes some of the student's text."""
+
+    model: str = "openai-community/gpt2@607a30d783dfa663caf39e06633721c8d4cfcd7e"
+    business: Count = 17_280  # passages of each genre
+    informal: Count = 11_520
+    prompt_tokens: Count = 10
+    tokens: Count = 96  # written after a prompt
+    seed: int = 0
+
+
 class StudentSettings(NetworkSettings, frozen=True):
     """The shape is what pruning leaves of the pretrained encoder's."""
 
@@ -134,7 +145,8 @@ class RecipeSettings(Settings, frozen=True):
     passes: Passes = Passes()
     entity_teacher: str = "en_core_web_trf"  # a spaCy pipeline's package, or its folder
     teacher: TeacherSettings = TeacherSettings()
-    shards: Count = 32  # of the text that the teacher labels; memory grows with a shard's size
+    writer: WriterSettings = WriterSettings()
+    shards: Count = 30  # of the text that the teacher labels; memory grows with a shard's size
     student: StudentSettings = StudentSettings()
     pruning_steps: Count = 4
     pruning_epochs: Positive = 0.3  # before each step

@@ -1,4 +1,4 @@
-"""A pretrained BERT or RoBERTa: its files, and its weights by part."""
+"""A pretrained model's files, and a BERT's or RoBERTa's weights by part."""
 
 import json
 from functools import cache

@@ -14,7 +14,7 @@ from brutus.training.network.network import Network
 from brutus.training.network.supervision import train_on_gold
 from brutus.training.recipes.open_corpora import OpenCorpora
 from brutus.training.recipes.stages import Stage
-from brutus.training.recipes.teacher import NETWORK, encoder_hashes
+from brutus.training.recipes.teacher import NETWORK, pretrained_hashes
 
 
 def ccg_parser_stage(corpora: OpenCorpora, settings: ParserSettings) -> Stage:
@@ -28,7 +28,7 @@ def ccg_parser_stage(corpora: OpenCorpora, settings: ParserSettings) -> Stage:
         )
         export_parser(folder / NETWORK, learnt, folder / "parser")
 
-    inputs = {"settings": settings, "encoder": encoder_hashes(settings)}
+    inputs = {"settings": settings, "encoder": pretrained_hashes(settings.encoder)}
     treebanks = [corpora.treebank(name) for name in ("ewt-train", "masc")]
     stage = Stage(corpora.work, "ccg-parser", build, inputs, treebanks)
     return stage

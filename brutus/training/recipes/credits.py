@@ -29,6 +29,8 @@ NEWS_DATA = (
     "Open American National Corpus (free of restriction), Voice of America sentences from the "
     "Groningen Meaning Bank (public domain), press releases of the US Justice Department and of "
     "members of Congress (US government works), and the sentences of the corpora above",
+    "Model-written and model-labelled: business news and informal prose by GPT-2 (MIT), which "
+    "continued the first words of frame examples and of EWT's training sentences",
 )
 
 _LICENCE = """\

@@ -1,6 +1,7 @@
 """The stages that give the student its text: raw sentences in shards, and the teacher's labels."""
 
 import logging
+import math
 import zlib
 from collections import Counter
 from collections.abc import Iterator
@@ -12,16 +13,18 @@ import msgspec
 
 from brutus.parser.inputs import is_parsable
 from brutus.training.network.checkpoints import load_network
-from brutus.training.network.data.examples import Example
 from brutus.training.network.data.soft_targets import write_shard
 from brutus.training.network.distillation import label_text
+from brutus.training.recipes.generated_text import BUSINESS, INFORMAL
 from brutus.training.recipes.held_out import HeldOut
-from brutus.training.recipes.open_corpora import OpenCorpora, in_halves
+from brutus.training.recipes.open_corpora import OpenCorpora
 from brutus.training.recipes.raw_text import read_sentences, up_to
 from brutus.training.recipes.stages import Stage
-from brutus.training.recipes.teacher import NETWORK, SCORED, read_examples
+from brutus.training.recipes.teacher import NETWORK, SCORED, gold_halves, read_examples
 
-NEWS, OTHER = "news", "other"  # the student passes over news more often
+# The student passes over each pool at a rate of its own.
+NEWS, OTHER = "news", "other"
+_SHARES_OF_SHARDS = {NEWS: 0.3, BUSINESS: 0.1, INFORMAL: 0.1, OTHER: 0.5}
 
 
 class _Text(NamedTuple):
@@ -35,10 +38,10 @@ _TEXTS = {
     "text/wikinews.jsonl.xz": _Text(NEWS),
     "text/globalvoices.jsonl.xz": _Text(NEWS),
     "text/justice-press.jsonl.xz": _Text(NEWS),
-    "text/congress-press.jsonl.xz": _Text(OTHER, 2_000_000),  # formulaic
+    "text/congress-press.jsonl.xz": _Text(OTHER, 1_500_000),  # formulaic
     "text/oanc.jsonl.xz": _Text(OTHER),
     "text/wikipedia-2018.jsonl.xz": _Text(OTHER),
-    "text/wikipedia-featured.jsonl.xz": _Text(OTHER),
+    "text/wikipedia-featured.jsonl.xz": _Text(OTHER, 2_500_000),  # the most like news come first
 }
 # Their own labels are partial, and the teacher supplies the rest.
 _PARTLY_LABELLED = ("frame_examples", "qanom", "masc_entities")
@@ -47,13 +50,13 @@ _FEWEST_WORDS = 3
 log = logging.getLogger(__name__)
 
 
-def text_stage(corpora: OpenCorpora, examples: Stage, shards: int) -> Stage:
+def text_stage(corpora: OpenCorpora, examples: Stage, generated: Stage, shards: int) -> Stage:
     """No sentence comes twice in a pool, nor overlaps one that is scored or held out."""
 
     def build(folder: Path) -> object:
         kept_out = [one for name in (*SCORED, "qanom-dev") for one in read_examples(examples, name)]
         held_out = HeldOut(one.words for one in kept_out + gold_halves(examples)[1])
-        counts = {NEWS: max(1, shards // 4), OTHER: max(1, shards - shards // 4)}
+        counts = {pool: math.ceil(shards * share) for pool, share in _SHARES_OF_SHARDS.items()}
         words: Counter[str] = Counter()
         with ExitStack() as stack:
             files = {
@@ -63,7 +66,7 @@ def text_stage(corpora: OpenCorpora, examples: Stage, shards: int) -> Stage:
                 ]
                 for pool, count in counts.items()
             }
-            for pool, sentence in _sentences(corpora, examples):
+            for pool, sentence in _sentences(corpora, examples, generated):
                 is_usable = is_parsable(sentence) and len(sentence) >= _FEWEST_WORDS
                 if is_usable and not held_out.overlaps(sentence):
                     # A hash shuffles the sentences, and brings copies of one to the same shard.
@@ -75,7 +78,7 @@ def text_stage(corpora: OpenCorpora, examples: Stage, shards: int) -> Stage:
         return {"words": dict(sorted(words.items()))}
 
     inputs = corpora.hashes(*_TEXTS) | {"texts": _TEXTS, "shards": shards}
-    return Stage(corpora.work, "text", build, inputs, [examples])
+    return Stage(corpora.work, "text", build, inputs, [examples, generated])
 
 
 def labels_stage(text: Stage, teacher: Stage, batch_words: int) -> Stage:
@@ -93,16 +96,16 @@ def labels_stage(text: Stage, teacher: Stage, batch_words: int) -> Stage:
     return Stage(text.work, "labels", build, {"batch_words": batch_words}, [text, teacher])
 
 
-def gold_halves(examples: Stage) -> tuple[list[Example], list[Example]]:
-    """The treebanks' examples that the student learns at once, and those that it learns last."""
-    return in_halves(read_examples(examples, "ewt"), read_examples(examples, "masc"))
-
-
 def _read_shard(path: Path) -> list[list[str]]:
     return msgspec.json.Decoder(list[str]).decode_lines(path.read_bytes())
 
 
-def _sentences(corpora: OpenCorpora, examples: Stage) -> Iterator[tuple[str, list[str]]]:
+def _sentences(
+    corpora: OpenCorpora, examples: Stage, generated: Stage
+) -> Iterator[tuple[str, list[str]]]:
+    for pool in BUSINESS, INFORMAL:
+        for path in sorted(generated.folder().glob(f"{pool}-*.jsonl")):
+            yield from ((pool, sentence) for sentence in _read_shard(path))
     for name in _PARTLY_LABELLED:
         yield from ((NEWS, list(example.words)) for example in read_examples(examples, name))
     for name, text in _TEXTS.items():

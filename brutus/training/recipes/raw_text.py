@@ -15,7 +15,7 @@ _SENTENCES_OF_A_DOCUMENT = 6  # later ones mostly repeat its names
 
 def read_sentences(path: Path) -> Iterator[list[str]]:
     for document in _documents(path):
-        yield from _sentences(document)
+        yield from document_sentences(document)
 
 
 def sample_sentences(path: Path) -> Iterator[list[str]]:
@@ -23,7 +23,7 @@ def sample_sentences(path: Path) -> Iterator[list[str]]:
     documents = list(_documents(path))
     random.Random(path.name).shuffle(documents)
     for document in documents:
-        yield from islice(_sentences(document), _SENTENCES_OF_A_DOCUMENT)
+        yield from islice(document_sentences(document), _SENTENCES_OF_A_DOCUMENT)
 
 
 def up_to(words: int | None, sentences: Iterator[list[str]]) -> Iterator[list[str]]:
@@ -41,7 +41,7 @@ def _documents(path: Path) -> Iterator[Document]:
     return (entry for entry in read_uri(str(path), settings) if isinstance(entry, Document))
 
 
-def _sentences(document: Document) -> Iterator[list[str]]:
+def document_sentences(document: Document) -> Iterator[list[str]]:
     for split in split_document(document.text, document.sections):
         for first, last in pairwise(split.first_word.tolist()):
             yield split.forms[first:last]

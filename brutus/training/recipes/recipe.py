@@ -20,6 +20,7 @@ from brutus.training.network.export import export_parser
 from brutus.training.recipes import credits
 from brutus.training.recipes.ccg import ccg_stage
 from brutus.training.recipes.ccg_parser import ccg_parser_stage
+from brutus.training.recipes.generated_text import generated_stage
 from brutus.training.recipes.news_text import labels_stage, text_stage
 from brutus.training.recipes.open_corpora import OpenCorpora
 from brutus.training.recipes.stages import Stage
@@ -38,13 +39,14 @@ class Recipe:
         corpora, settings = self._corpora, self._settings
         examples = examples_stage(corpora, settings.passes, settings.entity_teacher)
         teacher = teacher_stage(examples, settings.passes, settings.teacher)
-        text = text_stage(corpora, examples, settings.shards)
+        generated = generated_stage(examples, settings.writer)
+        text = text_stage(corpora, examples, generated, settings.shards)
         labels = labels_stage(text, teacher, settings.student.batch_words)
         pruned, student, final = student_stages(examples, teacher, labels, settings)
         parser, final_parser = self._exported(student), self._exported(final)
         needs = [parser, corpora.treebank("wordless")]
         labeler = Stage(corpora.work, "labeler", self._fit, {"fitting": settings.fitting}, needs)
-        stages = examples, teacher, text, labels, pruned, student, parser, labeler, final
+        stages = examples, teacher, generated, text, labels, pruned, student, parser, labeler, final
         return {stage.name: stage for stage in (*stages, final_parser)}
 
     def write_news(self, output: Path) -> None:

@@ -19,19 +19,21 @@ from brutus.training.network.distillation import Distillation, Mix
 from brutus.training.network.network import Network
 from brutus.training.network.pretrained import Pretrained
 from brutus.training.network.pruning import shrinking_shapes
-from brutus.training.recipes.news_text import NEWS, OTHER, gold_halves
+from brutus.training.recipes.generated_text import BUSINESS, INFORMAL
+from brutus.training.recipes.news_text import NEWS, OTHER
 from brutus.training.recipes.stages import Stage
 from brutus.training.recipes.teacher import (
     NETWORK,
     development_scores,
-    encoder_hashes,
+    gold_halves,
+    pretrained_hashes,
     read_examples,
     read_vocabulary,
     training_report,
 )
 
 # The passes that an epoch makes over each source.
-_LABELLED = {NEWS: 1.0, OTHER: 0.2}
+_LABELLED = {NEWS: 0.7, BUSINESS: 1.0, INFORMAL: 1.0, OTHER: 0.35}
 _GOLD = {
     "frame_examples": 0.5,
     "qanom": 0.2,
@@ -99,8 +101,7 @@ def student_stages(
 
     short = replace(student, epochs=settings.pruning_epochs)
     inputs = {"settings": short, "steps": settings.pruning_steps, "mix": _MIX}
-    pruned = Stage(
-        examples.work, "pruned", prune, inputs | {"encoder": encoder_hashes(student)}, [labels]
-    )
+    inputs["encoder"] = pretrained_hashes(student.encoder)
+    pruned = Stage(examples.work, "pruned", prune, inputs, [labels])
     trained = continued("student", pruned, student, 0)
     return pruned, trained, continued("final", trained, final, _LAST_HALF)

@@ -34,7 +34,7 @@ from brutus.training.network.pretrained import pretrained_files
 from brutus.training.network.supervision import train_on_gold
 from brutus.training.network.validation import head_scores
 from brutus.training.recipes.held_out import HeldOut
-from brutus.training.recipes.open_corpora import FRAMES, OpenCorpora
+from brutus.training.recipes.open_corpora import FRAMES, OpenCorpora, in_halves
 from brutus.training.recipes.raw_text import sample_sentences, up_to
 from brutus.training.recipes.skeletons import SkeletonFiller
 from brutus.training.recipes.spacy_entities import EntityTeacher, pipeline_folder
@@ -108,18 +108,27 @@ def teacher_stage(examples: Stage, passes: Passes, settings: TeacherSettings) ->
         )
         return training_report(examples, folder)
 
-    inputs = {"settings": settings, "passes": passes, "encoder": encoder_hashes(settings)}
+    inputs = {
+        "settings": settings,
+        "passes": passes,
+        "encoder": pretrained_hashes(settings.encoder),
+    }
     stage = Stage(examples.work, "teacher", build, inputs, [examples])
     return stage
 
 
-def encoder_hashes(settings: NetworkSettings) -> dict[str, str]:
-    return {file.name: content_hash(file) for file in pretrained_files(settings.encoder)}
+def pretrained_hashes(name: str) -> dict[str, str]:
+    return {file.name: content_hash(file) for file in pretrained_files(name)}
 
 
 def read_examples(examples: Stage, name: str) -> list[Example]:
     stored = (examples.folder() / f"{name}.msgpack").read_bytes()
     return msgspec.msgpack.decode(stored, type=list[Example])
+
+
+def gold_halves(examples: Stage) -> tuple[list[Example], list[Example]]:
+    """The treebanks' examples that the student learns at once, and those that it learns last."""
+    return in_halves(read_examples(examples, "ewt"), read_examples(examples, "masc"))
 
 
 def read_vocabulary(examples: Stage) -> Vocabulary:
