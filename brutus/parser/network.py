@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
+import pyarrow as pa
 
 from brutus.core.arrays import Floats, Ints
 from brutus.core.errors import ModelError
@@ -51,7 +52,7 @@ class Network:
             own = dict(zip(outputs, _run(self._encoder, outputs, inputs), strict=True))
             for name in {*self._vectors, "spans", "arcs", "governors"}.difference(flat):
                 shape = len(words) + len(first_word) * (name == "governors"), own[name].shape[2]
-                flat[name] = np.empty(shape, np.float32)  # the longest sentences come first
+                flat[name] = _pooled(*shape)  # the longest sentences come first
             for name in (*self._vectors, "spans", "arcs"):
                 flat[name][at, : own[name].shape[2]] = own[name]
             flat["governors"][np.column_stack([len(words) + sentences, at])] = own["governors"]
@@ -71,7 +72,8 @@ class Network:
                 first_row[at.ravel()[chosen]] = rows + np.arange(len(chosen)) * length
                 rows += len(chosen) * length
         predicates = np.flatnonzero(first_row >= 0).astype(np.int32)
-        tags = np.concatenate(role_tags or [np.empty((0, 1), np.float32)])
+        role_tags = role_tags or [np.empty((0, 1), np.float32)]
+        tags = np.concatenate(role_tags, out=_pooled(rows, role_tags[0].shape[1]))
         return flat, predicates, tags, first_row[predicates]
 
     def _groups(self, lengths: Ints) -> Iterator[tuple[np.ndarray, int]]:
@@ -81,6 +83,11 @@ class Network:
             count = max(1, self._words_at_once // length)
             for first in range(0, len(sentences), count):
                 yield sentences[first : first + count], length
+
+
+def _pooled(rows: int, columns: int) -> Floats:
+    """Arrow's pool keeps a batch's memory for the next. NumPy would get new pages each time."""
+    return np.frombuffer(pa.allocate_buffer(4 * rows * columns), np.float32).reshape(rows, columns)
 
 
 def _session(path: Path) -> onnxruntime.InferenceSession:
