@@ -151,5 +151,6 @@ class RecipeSettings(Settings, frozen=True):
     pruning_steps: Count = 4
     pruning_epochs: Positive = 0.3  # before each step
     final_epochs: Positive = 2
+    noun_bias: float = 1.0  # the treebank marks fewer event nouns than readers see
     fitting: FitSettings = RECIPE_FITTING
     ccg_parser: ParserSettings = ParserSettings(epochs=5)  # `ccg` also learns from its output

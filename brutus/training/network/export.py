@@ -10,6 +10,7 @@ import onnx
 import torch
 from torch import Tensor, nn
 
+from brutus.core.propositions import KINDS
 from brutus.core.sentences import Sentence
 from brutus.parser.decoders.grammar import build_grammar, read_grammar
 from brutus.parser.folder import ENCODER, GRAMMAR, HEADS, ROLES, TOKENIZER, VOCABULARY
@@ -46,11 +47,19 @@ class _Tagger(nn.Module):
 
 
 def export_parser(
-    checkpoint: Path, treebank: Sequence[Sentence], folder: Path, parent: Path | None = None
+    checkpoint: Path,
+    treebank: Sequence[Sentence],
+    folder: Path,
+    parent: Path | None = None,
+    noun_bias: float = 0,
 ) -> None:
-    """Write the parser that `checkpoint` holds, with the rules of the treebank and of `parent`."""
+    """Write the parser that `checkpoint` holds, with the rules of the treebank and of `parent`.
+
+    `noun_bias` is added to the log-odds that a word is a noun and a predicate.
+    """
     network, settings = load_network(checkpoint)
     vocabulary, weights = network.vocabulary, network.state_dict()
+    weights["predicates.bias"][KINDS.index("noun")] += noun_bias
     folder.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(tokenizer_file(settings.encoder), folder / TOKENIZER)
     (folder / VOCABULARY).write_bytes(msgspec.json.encode(vocabulary))

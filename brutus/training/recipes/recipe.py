@@ -43,7 +43,7 @@ class Recipe:
         text = text_stage(corpora, examples, generated, settings.shards)
         labels = labels_stage(text, teacher, settings.student.batch_words)
         pruned, student, final = student_stages(examples, teacher, labels, settings)
-        parser, final_parser = self._exported(student), self._exported(final)
+        parser, final_parser = self._exported(student), self._exported(final, settings.noun_bias)
         needs = [parser, corpora.treebank("wordless")]
         labeler = Stage(corpora.work, "labeler", self._fit, {"fitting": settings.fitting}, needs)
         stages = examples, teacher, generated, text, labels, pruned, student, parser, labeler, final
@@ -63,12 +63,13 @@ class Recipe:
         stage = ccg_stage(self._corpora, parsing)
         save_model(_finished("ccg", credits.CCG_DATA, credits.CCG_NOTES, stage), output)
 
-    def _exported(self, network: Stage) -> Stage:
+    def _exported(self, network: Stage, noun_bias: float = 0) -> Stage:
         def build(folder: Path) -> None:
             gold = [sentence for half in self._corpora.halves() for sentence in half]
-            export_parser(network.folder() / NETWORK, gold, folder / "parser")
+            export_parser(network.folder() / NETWORK, gold, folder / "parser", noun_bias=noun_bias)
 
-        return Stage(network.work, f"{network.name}-parser", build, {}, [network])
+        inputs = {"noun_bias": noun_bias}
+        return Stage(network.work, f"{network.name}-parser", build, inputs, [network])
 
     def _fit(self, folder: Path) -> None:
         parser = self.news["student-parser"].folder() / "parser"

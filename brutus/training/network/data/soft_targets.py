@@ -27,7 +27,8 @@ from brutus.training.network.network import Network, WordScores
 
 SOFTENING = 1.3  # a teacher is too sure of itself by about this factor
 _KEPT = 5  # labels of each distribution
-_LIKELY = -1.0  # the log-odds from which a predicate's roles, or a bracket's label, are taught
+# The log-odds from which a predicate's roles are taught, and a bracket's label.
+_LIKELY_PREDICATE, _LIKELY_BRACKET = -2.0, -1.0
 _CERTAIN = 255
 
 SoftTargets = dict[str, np.ndarray]  # for sentences of one length
@@ -69,10 +70,10 @@ def soft_targets(
     scores: WordScores = teacher(inputs)
     is_predicate = torch.zeros_like(scores.verbs, dtype=torch.bool)
     for head in predicate_heads:
-        is_predicate |= getattr(scores, head) > _LIKELY
+        is_predicate |= getattr(scores, head) > _LIKELY_PREDICATE
     predicates = is_predicate.nonzero().tolist()
     places = {
-        "bracket_places": (scores.spans > _LIKELY).triu().nonzero().cpu().numpy(),
+        "bracket_places": (scores.spans > _LIKELY_BRACKET).triu().nonzero().cpu().numpy(),
         "heads": scores.arcs.argmax(2).cpu().numpy(),
         "predicates": np.array(predicates).reshape(-1, 2),
         "candidates": senses.candidates([_lemmas(words[row][word]) for row, word in predicates]),
