@@ -262,7 +262,7 @@ def test_nothing_learns_from_the_newswire_set(built):
 
 @pytest.mark.parametrize("pool", ["business", "informal"])
 def test_the_student_reads_the_whole_sentences_that_the_writer_wrote(built, pool):
-    lines = (stages(built)["text"].folder() / f"{pool}-0.jsonl").read_text().splitlines()
+    lines = (stages(built)["generated-text"].folder() / f"{pool}-0.jsonl").read_text().splitlines()
     sentences = [json.loads(line) for line in lines]
     assert ["Prices", "rose", "sharply", "."] in sentences
     assert all(sentence[-1] == "." for sentence in sentences)
@@ -271,7 +271,7 @@ def test_the_student_reads_the_whole_sentences_that_the_writer_wrote(built, pool
 def test_a_stage_is_keyed_by_its_settings_and_by_the_stages_before_it(built):
     before, after = stages(built), stages(built, pruning_epochs=0.5)
     kept = [name for name in before if before[name].key == after[name].key]
-    assert kept == ["examples", "teacher", "generated", "text", "labels"]
+    assert kept == ["examples", "teacher", "generated", "text", "generated-text", "labels"]
 
 
 @pytest.mark.parametrize("agent", ["ARG0", "ARGA"])

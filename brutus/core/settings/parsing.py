@@ -75,10 +75,10 @@ class TeacherSettings(ParserSettings, frozen=True):
     encoder: str = "FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b"
     frozen_layers: Size = 2
     piece_layers: Count = 4
-    batch_words: Count = 1000
-    encoder_rate: Positive = 1e-4
+    batch_words: Count = 2000
+    encoder_rate: Positive = 1.3e-4
     rate_decay: Positive = 0.9
-    head_rate: Positive = 1.2e-3
+    head_rate: Positive = 1.5e-3
     pair_width: Count = 192
     role_width: Count = 256
     role_layers: Count = 2
@@ -105,8 +105,8 @@ class WriterSettings(Settings, frozen=True):
     """The language model that writes some of the student's text."""
 
     model: str = "openai-community/gpt2@607a30d783dfa663caf39e06633721c8d4cfcd7e"
-    business: Count = 17_280  # passages of each genre
-    informal: Count = 11_520
+    business: Count = 53_760  # passages of each genre
+    informal: Count = 26_880
     prompt_tokens: Count = 10
     tokens: Count = 96  # written after a prompt
     seed: int = 0
@@ -124,10 +124,11 @@ class StudentSettings(NetworkSettings, frozen=True):
     pair_width: Count = 64
     role_width: Count = 96
     epochs: Positive = 16
-    batch_words: Count = 1500
-    encoder_rate: Positive = 4e-4
-    head_rate: Positive = 1e-3
+    batch_words: Count = 8000
+    encoder_rate: Positive = 1e-3
+    head_rate: Positive = 2e-3
     dropout: Share = 0.0
+    muon: bool = False  # Muon trains the layers' matrices, in place of AdamW
 
 
 RECIPE_FITTING = FitSettings(
@@ -149,8 +150,8 @@ class RecipeSettings(Settings, frozen=True):
     shards: Count = 30  # of the text that the teacher labels; memory grows with a shard's size
     student: StudentSettings = StudentSettings()
     pruning_steps: Count = 4
-    pruning_epochs: Positive = 0.3  # before each step
-    final_epochs: Positive = 2
+    pruning_epochs: Positive = 0.4  # before each step
+    final_epochs: Positive = 3
     noun_bias: float = 1.0  # the treebank marks fewer event nouns than readers see
     fitting: FitSettings = RECIPE_FITTING
     ccg_parser: ParserSettings = ParserSettings(epochs=5)  # `ccg` also learns from its output

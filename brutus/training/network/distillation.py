@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -22,10 +23,10 @@ from brutus.training.network.data.targets import Senses
 from brutus.training.network.hardware import DEVICE, USES_BF16, autocast, side_by_side
 from brutus.training.network.loop import train
 from brutus.training.network.losses import treebank_loss
-from brutus.training.network.network import Network
+from brutus.training.network.network import Network, WordScores
 from brutus.training.network.pruning import pruned
 
-_RANKING_BATCHES = 100  # that rank the parts to prune
+_RANKING_BATCHES = 60  # that rank the parts to prune
 
 Batch = StoredBatch | list[Example]
 
@@ -57,6 +58,12 @@ class Mix(NamedTuple):
     gold: Sequence[Dataset]
 
 
+class _Arrays(NamedTuple):
+    inputs: np.ndarray
+    targets: dict[str, np.ndarray]
+    loss: Callable[[Network, WordScores, dict[str, np.ndarray]], Tensor]
+
+
 class Distillation:
     def __init__(self, student: Network, settings: StudentSettings, mix: Mix) -> None:
         self.student, self._settings, self._mix = student.to(DEVICE), settings, mix
@@ -69,6 +76,7 @@ class Distillation:
             self.student,
             self._settings,
             batches=self._batches,
+            arrays=self._arrays,
             loss=self._loss,
             data=data,
             checkpoint=checkpoint,
@@ -79,7 +87,7 @@ class Distillation:
     def pruned(self, settings: StudentSettings) -> Network:
         def loss(batch: tuple[Batch, float]) -> Tensor:
             with autocast():
-                return self._loss(batch)
+                return self._loss(self._arrays(batch))
 
         return pruned(self.student, settings, map(loss, self._batches(0)[:_RANKING_BATCHES]))
 
@@ -92,12 +100,16 @@ class Distillation:
         rng.shuffle(batches)
         return [(batch, rng.random()) for batch in batches]
 
-    def _loss(self, seeded: tuple[Batch, float]) -> Tensor:
+    def _arrays(self, seeded: tuple[Batch, float]) -> _Arrays:
         batch, seed = seeded
         if not isinstance(batch, StoredBatch):
-            scores = self.student(self._batcher.inputs([example.words for example in batch]))
-            return treebank_loss(self.student, scores, self._batcher.targets(batch))
+            _, inputs, targets = self._batcher.arrays(batch)
+            return _Arrays(inputs, targets, treebank_loss)
         targets, rng = batch.read(), random.Random(seed)
         # The teacher read the words as they were written. The student learns to read through case.
-        words = [recased(tuple(own), rng) for own in targets["words"].tolist()]
-        return distillation_loss(self.student, self.student(self._batcher.inputs(words)), targets)
+        words = [recased(tuple(own), rng) for own in targets.pop("words").tolist()]
+        return _Arrays(self._batcher.read(words), targets, distillation_loss)
+
+    def _loss(self, batch: _Arrays) -> Tensor:
+        scores = self.student(torch.tensor(batch.inputs, device=DEVICE))
+        return batch.loss(self.student, scores, batch.targets)

@@ -2,12 +2,12 @@
 
 import logging
 import math
-import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import fmean
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import msgspec
 import torch
@@ -16,13 +16,12 @@ from torch import Tensor
 from brutus.core.errors import SettingsError
 from brutus.core.settings.parsing import NetworkSettings
 from brutus.training.network.checkpoints import describe, read_checkpoint, save_checkpoint
-from brutus.training.network.hardware import DEVICE, autocast, side_by_side
+from brutus.training.network.hardware import DEVICE, autocast, prepared_ahead, side_by_side
 from brutus.training.network.network import Network
+from brutus.training.network.optimizers import make_optimizers
 
 WARM_UP = 0.04
 SECONDS_BETWEEN_CHECKPOINTS = 300
-
-Batch = TypeVar("Batch")
 
 log = logging.getLogger(__name__)
 
@@ -35,12 +34,20 @@ class Position(NamedTuple):
     cpu_seconds: float = 0.0
 
 
-def train(
+class _Step[Batch](NamedTuple):
+    epoch: int
+    next_batch: int
+    done: float  # the share of the whole run
+    batches: Sequence[Batch]
+
+
+def train[Batch, Arrays](
     network: Network,
     settings: NetworkSettings,
     *,
     batches: Callable[[int], Sequence[Batch]],
-    loss: Callable[[Batch], Tensor],
+    arrays: Callable[[Batch], Arrays],
+    loss: Callable[[Arrays], Tensor],
     data: str,
     checkpoint: Path,
     report: Callable[[Network], object] | None = None,
@@ -49,15 +56,17 @@ def train(
     """Leave the trained network in `checkpoint`, going on from it if it is there.
 
     `batches` gives an epoch's batches, the same whenever it is asked, and `data` identifies their
-    source. What `report` returns is logged after each epoch. If `paired`, a step learns from two
-    batches, side by side. Their gradients have one sum, whichever is ready first.
+    source. Both it and `arrays` may run in other processes. What `report` returns is logged with
+    each checkpoint. If `paired`, a step learns from two batches, side by side. Their gradients
+    have one sum, whichever is ready first.
     """
-    optimizer = _optimizer(network.to(DEVICE), settings)
-    rates = [group["lr"] for group in optimizer.param_groups]
-    learning = [weights for group in optimizer.param_groups for weights in group["params"]]
-    start = Position()
+    optimizers = make_optimizers(network.to(DEVICE), settings)
+    rates = [group["lr"] for one in optimizers.values() for group in one.param_groups]
+    start, per_step = Position(), 1 + paired
     if checkpoint.exists():
-        start = _resume(checkpoint, settings, data, network, optimizer)
+        start = _resume(checkpoint, settings, data, network, optimizers)
+    groups = [group for one in optimizers.values() for group in one.param_groups]  # as resumed
+    learning = [weights for group in groups for weights in group["params"]]
     began, saved_at, recent = time.process_time(), time.monotonic(), list[float]()
 
     def save(epoch: int, batch: int, **state: Any) -> None:
@@ -66,54 +75,48 @@ def train(
             checkpoint, position=position, data=data, **describe(network, settings), **state
         )
 
-    def backward(batch: Batch) -> float:
+    def backward(batch: Arrays) -> float:
         with autocast():
             mean = loss(batch) / settings.batch_words
         (mean / per_step).backward()
         return float(mean.detach())
 
-    per_step = 1 + paired
-    for epoch in range(start.epoch, math.ceil(settings.epochs)):
-        own = batches(epoch)
-        network.train()
-        # Dropout draws from one generator, so its batches must take turns.
-        with side_by_side(1 if settings.dropout else per_step) as each:
-            for number in range(start.batch if epoch == start.epoch else 0, len(own), per_step):
-                done = (epoch + (number + 0.5) / len(own)) / settings.epochs
-                if done >= 1:
-                    break
-                for group, rate in zip(optimizer.param_groups, rates, strict=True):
-                    group["lr"] = rate * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
-                # A resumed run draws what an unbroken one would.
-                torch.manual_seed(hash((settings.seed, epoch, number)) % 2**32)
-                optimizer.zero_grad()
-                recent += each(backward, own[number : number + per_step])
-                torch.nn.utils.clip_grad_norm_(learning, 2.0, error_if_nonfinite=True, foreach=True)
+    steps = prepared_ahead(
+        lambda step: _Step(*step[:3], list(map(arrays, step.batches))),
+        partial(_steps, batches, settings.epochs, start, per_step),
+    )
+    network.train()
+    # Dropout draws from one generator, so its batches must take turns.
+    with side_by_side(1 if settings.dropout else per_step) as each:
+        for epoch, next_batch, done, own in steps:
+            for group, rate in zip(groups, rates, strict=True):
+                group["lr"] = rate * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
+            # A resumed run draws what an unbroken one would.
+            torch.manual_seed(hash((settings.seed, epoch, next_batch)) % 2**32)
+            network.zero_grad()
+            recent += each(backward, own)
+            torch.nn.utils.clip_grad_norm_(learning, 2.0, error_if_nonfinite=True, foreach=True)
+            for optimizer in optimizers.values():
                 optimizer.step()
-                if time.monotonic() - saved_at > SECONDS_BETWEEN_CHECKPOINTS:
-                    save(epoch, number + per_step, optimizer=optimizer.state_dict())
-                    where = f"epoch {epoch + 1}, batch {number + 1} of {len(own)}"
-                    log.info("%.1f%% (%s): loss %.3f", 100 * done, where, fmean(recent))
-                    saved_at, recent = time.monotonic(), []
-        if report:
-            log.info("after epoch %d: %s", epoch + 1, report(network.eval()))
+            if time.monotonic() - saved_at > SECONDS_BETWEEN_CHECKPOINTS:
+                save(epoch, next_batch, **{name: x.state_dict() for name, x in optimizers.items()})
+                scores = report(network.eval()) if report else ""
+                network.train()
+                log.info(
+                    "%.1f%% (epoch %d): loss %.3f %s", 100 * done, epoch + 1, fmean(recent), scores
+                )
+                saved_at, recent = time.monotonic(), []
     save(math.ceil(settings.epochs), 0)
 
 
-def _optimizer(network: Network, settings: NetworkSettings) -> torch.optim.Optimizer:
-    by_rate: dict[float, list[Tensor]] = {}
-    top = len(network.encoder.layers) - 1
-    for name, weights in network.named_parameters():
-        rate = settings.head_rate
-        if name.startswith("encoder.") and not name.endswith("distance_bias"):
-            layer = re.match(r"encoder\.layers\.(\d+)", name)
-            rate = settings.encoder_rate * settings.rate_decay ** (
-                top - int(layer[1] if layer else 0)
-            )
-        if weights.requires_grad:
-            by_rate.setdefault(rate, []).append(weights)
-    groups = [{"params": weights, "lr": rate} for rate, weights in by_rate.items()]
-    return torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-7, weight_decay=0.01, fused=True)
+def _steps[Batch](
+    batches: Callable[[int], Sequence[Batch]], epochs: float, start: Position, per_step: int
+) -> Iterator[_Step[Batch]]:
+    for epoch in range(start.epoch, math.ceil(epochs)):
+        own = batches(epoch)
+        for first in range(start.batch if epoch == start.epoch else 0, len(own), per_step):
+            if (done := (epoch + (first + 0.5) / len(own)) / epochs) < 1:
+                yield _Step(epoch, first + per_step, done, own[first : first + per_step])
 
 
 def _resume(
@@ -121,7 +124,7 @@ def _resume(
     settings: NetworkSettings,
     data: str,
     network: Network,
-    optimizer: torch.optim.Optimizer,
+    optimizers: Mapping[str, torch.optim.Optimizer],
 ) -> Position:
     saved = read_checkpoint(checkpoint)
     for part, own in ("settings", msgspec.to_builtins(settings)), ("data", data):
@@ -130,8 +133,8 @@ def _resume(
                 f"{checkpoint} was trained with other {part}: delete it or use another folder"
             )
     network.load_state_dict(saved["weights"])
-    if "optimizer" in saved:  # a finished run keeps none
-        optimizer.load_state_dict(saved["optimizer"])
+    for name in optimizers.keys() & saved:  # a finished run keeps none
+        optimizers[name].load_state_dict(saved[name])
     position = Position(*saved["position"])
     log.info("resuming %s at epoch %d, batch %d", checkpoint, position.epoch + 1, position.batch)
     return position

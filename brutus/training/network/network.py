@@ -58,7 +58,8 @@ class RoleTagger(nn.Module):
         _, _, own_sum, own_product = own.split(self.width, 1)
         distance = self.distance(distances(word, torch.arange(length, device=row.device), REACH).T)
         pairs = (word_sum + own_sum + word_product * own_product + distance).relu()
-        states, _ = self.lstm(pairs)
+        with torch.autocast("cuda", enabled=False):  # cuDNN may choose fp16, where gradients vanish
+            states, _ = self.lstm(pairs)
         return self.role_tags(torch.cat([pairs, states], 2)).transpose(0, 1)
 
 

@@ -6,12 +6,13 @@ from functools import partial
 from pathlib import Path
 
 import msgspec
+import torch
 from torch import Tensor
 
 from brutus.core.settings.parsing import NetworkSettings, StudentSettings
 from brutus.parser.vocabulary import Vocabulary
-from brutus.training.network.data.datasets import Batcher, Dataset
-from brutus.training.network.data.examples import PREDICATE_HEADS, Example
+from brutus.training.network.data.datasets import Arrays, Batcher, Dataset
+from brutus.training.network.data.examples import PREDICATE_HEADS
 from brutus.training.network.data.soft_targets import distillation_loss, soft_targets
 from brutus.training.network.data.targets import Senses
 from brutus.training.network.hardware import DEVICE
@@ -49,12 +50,11 @@ def train_on_gold(
     kept_predicates = [head for head in PREDICATE_HEADS.values() if head in kept]
     heads = {*kept, *(("rolesets", "role_tags") if kept_predicates else ())}
 
-    def loss(batch: list[Example]) -> Tensor:
-        words = [example.words for example in batch]
-        scores = network(inputs := batcher.inputs(words))
-        total = treebank_loss(network, scores, batcher.targets(batch))
+    def loss(batch: Arrays) -> Tensor:
+        scores = network(inputs := torch.tensor(batch.inputs, device=DEVICE))
+        total = treebank_loss(network, scores, batch.targets)
         if original is not None:
-            targets = soft_targets(original, senses, inputs, words, kept_predicates)
+            targets = soft_targets(original, senses, inputs, batch.words, kept_predicates)
             total = total + distillation_loss(network, scores, targets, heads)
         return total
 
@@ -63,6 +63,7 @@ def train_on_gold(
         network,
         settings,
         batches=batches,
+        arrays=batcher.arrays,
         loss=loss,
         data=data,
         checkpoint=checkpoint,

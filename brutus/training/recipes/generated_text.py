@@ -33,7 +33,7 @@ _BUSINESS_WORDS = re.compile(
     r"|firm|executive|profit|contract|rate)s?|sales|earnings|[mb]illion|business|industry)\b"
 )
 _TOKENISED_SPACE = re.compile(r" (?=[,.;:%)?!]|n't|'[a-z]{1,2}\b)|(?<=[$(]) |(?<=\w-) | (?=- \w)")
-_BATCH = 192
+_BATCH = 1920 if DEVICE.type == "cuda" else 192
 _LIKELIEST = 100  # tokens to draw from
 _TEMPERATURE = 0.9
 
@@ -105,11 +105,10 @@ class _Writer:
         rng = torch.Generator(DEVICE).manual_seed(zlib.crc32(name.encode()) + self._settings.seed)
         tokens, cache = [torch.tensor(prompts, device=DEVICE)], None
         for _ in range(self._settings.tokens):
-            output = self._model(tokens[-1], cache=cache, logits_to_keep=1)
-            logits, likeliest = output.logits[:, -1].topk(_LIKELIEST)
+            logits, cache = self._model(tokens[-1], cache, logits_to_keep=1).to_tuple()
+            logits, likeliest = logits[:, -1].topk(_LIKELIEST)
             drawn = (logits.float() / _TEMPERATURE).softmax(1).multinomial(1, generator=rng)
             tokens.append(likeliest.gather(1, drawn))
-            cache = output.cache
         rows = torch.cat(tokens, 1).tolist()
         boundary = str(self._tokenizer.id_to_token(self._boundary))
         texts = self._tokenizer.decode_batch(rows, skip_special_tokens=False)

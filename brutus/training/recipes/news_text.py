@@ -2,19 +2,20 @@
 
 import logging
 import math
-import zlib
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+from joblib import Parallel, cpu_count, delayed
 
 from brutus.parser.inputs import is_parsable
 from brutus.training.network.checkpoints import load_network
 from brutus.training.network.data.soft_targets import write_shard
 from brutus.training.network.distillation import label_text
+from brutus.training.network.hardware import DEVICE
 from brutus.training.recipes.generated_text import BUSINESS, INFORMAL
 from brutus.training.recipes.held_out import HeldOut
 from brutus.training.recipes.open_corpora import OpenCorpora
@@ -24,7 +25,7 @@ from brutus.training.recipes.teacher import NETWORK, SCORED, gold_halves, read_e
 
 # The student passes over each pool at a rate of its own.
 NEWS, OTHER = "news", "other"
-_SHARES_OF_SHARDS = {NEWS: 0.3, BUSINESS: 0.1, INFORMAL: 0.1, OTHER: 0.5}
+_SHARES_OF_SHARDS = {NEWS: 0.2, BUSINESS: 0.25, INFORMAL: 0.15, OTHER: 0.4}
 
 
 class _Text(NamedTuple):
@@ -46,68 +47,80 @@ _TEXTS = {
 # Their own labels are partial, and the teacher supplies the rest.
 _PARTLY_LABELLED = ("frame_examples", "qanom", "masc_entities")
 _FEWEST_WORDS = 3
+_GPU_PROCESSES = max(1, cpu_count() * 2 // 3)
 
 log = logging.getLogger(__name__)
 
 
-def text_stage(corpora: OpenCorpora, examples: Stage, generated: Stage, shards: int) -> Stage:
-    """No sentence comes twice in a pool, nor overlaps one that is scored or held out."""
+def text_stage(corpora: OpenCorpora, examples: Stage, shards: int) -> Stage:
+    def sentences() -> Iterator[tuple[str, list[str]]]:
+        for name in _PARTLY_LABELLED:
+            yield from ((NEWS, list(example.words)) for example in read_examples(examples, name))
+        for name, text in _TEXTS.items():
+            own = up_to(text.most_words, read_sentences(corpora.path(name)))
+            yield from ((text.pool, sentence) for sentence in own)
 
-    def build(folder: Path) -> object:
-        kept_out = [one for name in (*SCORED, "qanom-dev") for one in read_examples(examples, name)]
-        held_out = HeldOut(one.words for one in kept_out + gold_halves(examples)[1])
-        counts = {pool: math.ceil(shards * share) for pool, share in _SHARES_OF_SHARDS.items()}
-        words: Counter[str] = Counter()
-        with ExitStack() as stack:
-            files = {
-                pool: [
-                    stack.enter_context((folder / f"{pool}-{n}.jsonl").open("wb"))
-                    for n in range(count)
-                ]
-                for pool, count in counts.items()
-            }
-            for pool, sentence in _sentences(corpora, examples, generated):
-                is_usable = is_parsable(sentence) and len(sentence) >= _FEWEST_WORDS
-                if is_usable and not held_out.overlaps(sentence):
-                    # A hash shuffles the sentences, and brings copies of one to the same shard.
-                    line = msgspec.json.encode(sentence) + b"\n"
-                    files[pool][zlib.crc32(line) % counts[pool]].write(line)
-        for shard in folder.glob("*.jsonl"):
-            shard.write_bytes(b"".join(dict.fromkeys(shard.read_bytes().splitlines(keepends=True))))
-            words[shard.stem.partition("-")[0]] += sum(map(len, _read_shard(shard)))
-        return {"words": dict(sorted(words.items()))}
-
+    build = partial(_write_shards, sentences, examples, shards)
     inputs = corpora.hashes(*_TEXTS) | {"texts": _TEXTS, "shards": shards}
-    return Stage(corpora.work, "text", build, inputs, [examples, generated])
+    return Stage(corpora.work, "text", build, inputs, [examples])
 
 
-def labels_stage(text: Stage, teacher: Stage, batch_words: int) -> Stage:
-    """The teacher's soft targets for each shard of the text. It resumes at a shard."""
+def generated_text_stage(generated: Stage, examples: Stage, shards: int) -> Stage:
+    def sentences() -> Iterator[tuple[str, list[str]]]:
+        for path in sorted(generated.folder().glob("*.jsonl")):
+            yield from ((_pool(path), sentence) for sentence in _read_shard(path))
+
+    build = partial(_write_shards, sentences, examples, shards)
+    return Stage(examples.work, "generated-text", build, {"shards": shards}, [generated])
+
+
+def labels_stage(texts: Sequence[Stage], teacher: Stage, batch_words: int) -> Stage:
+    """The teacher's soft targets for each shard of the texts. It resumes at a shard."""
 
     def build(folder: Path) -> None:
-        network, settings = load_network(teacher.folder() / NETWORK)
-        settings = msgspec.structs.replace(settings, batch_words=batch_words)
-        shards = sorted(text.folder().glob("*.jsonl"))
-        for number, shard in enumerate(shards, 1):
-            if not (output := folder / f"{shard.stem}.zip").exists():
-                write_shard(output, label_text(network, settings, _read_shard(shard), shard.stem))
-                log.info("labelled shard %d of %d", number, len(shards))
+        shards = sorted(shard for text in texts for shard in text.folder().glob("*.jsonl"))
+        label = partial(_label_shard, teacher.folder() / NETWORK, batch_words, folder)
+        # Most of the work that a GPU leaves is Python's.
+        parallel = Parallel(_GPU_PROCESSES if DEVICE.type == "cuda" else 1, return_as="generator")
+        for number, _ in enumerate(parallel(map(delayed(label), shards)), 1):
+            log.info("labelled shard %d of %d", number, len(shards))
 
-    return Stage(text.work, "labels", build, {"batch_words": batch_words}, [text, teacher])
+    return Stage(teacher.work, "labels", build, {"batch_words": batch_words}, [*texts, teacher])
+
+
+def _write_shards(
+    sentences: Callable[[], Iterable[tuple[str, list[str]]]],
+    examples: Stage,
+    shards: int,
+    folder: Path,
+) -> object:
+    """No sentence comes twice in a pool, nor overlaps one that is scored or held out."""
+    kept_out = [one for name in (*SCORED, "qanom-dev") for one in read_examples(examples, name)]
+    held_out = HeldOut(one.words for one in kept_out + gold_halves(examples)[1])
+    lines: defaultdict[tuple[str, int], dict[bytes, int]] = defaultdict(dict)
+    for pool, sentence in sentences():
+        is_usable = is_parsable(sentence) and len(sentence) >= _FEWEST_WORDS
+        if is_usable and not held_out.overlaps(sentence):
+            # A batch has sentences of one length, so they share a shard.
+            shard = len(sentence) % math.ceil(shards * _SHARES_OF_SHARDS[pool])
+            lines[pool, shard][msgspec.json.encode(sentence)] = len(sentence)
+    words: Counter[str] = Counter()
+    for (pool, shard), own in lines.items():
+        (folder / f"{pool}-{shard}.jsonl").write_bytes(b"\n".join(own))
+        words[pool] += sum(own.values())
+    return {"words": dict(sorted(words.items()))}
+
+
+def _label_shard(teacher: Path, batch_words: int, folder: Path, shard: Path) -> None:
+    if not (output := folder / f"{shard.stem}.zip").exists():
+        network, settings = load_network(teacher)
+        settings = msgspec.structs.replace(settings, batch_words=batch_words)
+        write_shard(output, label_text(network, settings, _read_shard(shard), shard.stem))
+
+
+def _pool(shard: Path) -> str:
+    return shard.stem.partition("-")[0]
 
 
 def _read_shard(path: Path) -> list[list[str]]:
     return msgspec.json.Decoder(list[str]).decode_lines(path.read_bytes())
-
-
-def _sentences(
-    corpora: OpenCorpora, examples: Stage, generated: Stage
-) -> Iterator[tuple[str, list[str]]]:
-    for pool in BUSINESS, INFORMAL:
-        for path in sorted(generated.folder().glob(f"{pool}-*.jsonl")):
-            yield from ((pool, sentence) for sentence in _read_shard(path))
-    for name in _PARTLY_LABELLED:
-        yield from ((NEWS, list(example.words)) for example in read_examples(examples, name))
-    for name, text in _TEXTS.items():
-        sentences = up_to(text.most_words, read_sentences(corpora.path(name)))
-        yield from ((text.pool, sentence) for sentence in sentences)

@@ -21,7 +21,7 @@ from brutus.training.recipes import credits
 from brutus.training.recipes.ccg import ccg_stage
 from brutus.training.recipes.ccg_parser import ccg_parser_stage
 from brutus.training.recipes.generated_text import generated_stage
-from brutus.training.recipes.news_text import labels_stage, text_stage
+from brutus.training.recipes.news_text import generated_text_stage, labels_stage, text_stage
 from brutus.training.recipes.open_corpora import OpenCorpora
 from brutus.training.recipes.stages import Stage
 from brutus.training.recipes.student import student_stages
@@ -40,14 +40,17 @@ class Recipe:
         examples = examples_stage(corpora, settings.passes, settings.entity_teacher)
         teacher = teacher_stage(examples, settings.passes, settings.teacher)
         generated = generated_stage(examples, settings.writer)
-        text = text_stage(corpora, examples, generated, settings.shards)
-        labels = labels_stage(text, teacher, settings.student.batch_words)
+        texts = [
+            text_stage(corpora, examples, settings.shards),
+            generated_text_stage(generated, examples, settings.shards),
+        ]
+        labels = labels_stage(texts, teacher, settings.student.batch_words)
         pruned, student, final = student_stages(examples, teacher, labels, settings)
         parser, final_parser = self._exported(student), self._exported(final, settings.noun_bias)
         needs = [parser, corpora.treebank("wordless")]
         labeler = Stage(corpora.work, "labeler", self._fit, {"fitting": settings.fitting}, needs)
-        stages = examples, teacher, generated, text, labels, pruned, student, parser, labeler, final
-        return {stage.name: stage for stage in (*stages, final_parser)}
+        stages = examples, teacher, generated, *texts, labels, pruned, student, parser, labeler
+        return {stage.name: stage for stage in (*stages, final, final_parser)}
 
     def write_news(self, output: Path) -> None:
         """The maxent models that were fitted to the student's parses, with the final parser."""

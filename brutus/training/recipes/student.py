@@ -33,9 +33,9 @@ from brutus.training.recipes.teacher import (
 )
 
 # The passes that an epoch makes over each source.
-_LABELLED = {NEWS: 0.7, BUSINESS: 1.0, INFORMAL: 1.0, OTHER: 0.35}
+_LABELLED = {NEWS: 0.7, BUSINESS: 0.5, INFORMAL: 0.5, OTHER: 0.35}
 _GOLD = {
-    "frame_examples": 0.5,
+    "frame_examples": 0.4,
     "qanom": 0.2,
     "masc_entities": 0.3,
     "wikigold": 0.5,
@@ -44,7 +44,7 @@ _GOLD = {
     "lorelei": 0.15,
     "bolt": 0.15,
 }
-_FIRST_HALF, _LAST_HALF = 1.5, 3.0
+_FIRST_HALF, _LAST_HALF = 1.0, 3.0
 _MIX = {"labelled": _LABELLED, "gold": _GOLD, "treebanks": (_FIRST_HALF, _LAST_HALF)}
 _FINAL_RATE = 0.4  # of the student's learning rates
 

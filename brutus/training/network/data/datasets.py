@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple, TypeVar
 
 import msgspec
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -43,6 +44,14 @@ class Dataset(NamedTuple):
                 yield msgspec.structs.replace(example, words=recased(example.words, rng))
 
 
+class Arrays(NamedTuple):
+    """A batch, ready for the network."""
+
+    words: Sequence[Sequence[str]]
+    inputs: np.ndarray
+    targets: dict[str, np.ndarray]
+
+
 class Batcher:
     """Groups examples into batches for a network, and gives their inputs and targets."""
 
@@ -50,11 +59,15 @@ class Batcher:
         self._settings = settings
         self._reader = PieceReader(tokenizer_file(settings.encoder))
         self._by_word = isinstance(network.encoder, WordEncoder)
-        self._read = self._reader.spellings if self._by_word else self._reader.rows
+        self.read = self._reader.spellings if self._by_word else self._reader.rows
         self.targets = Targets(network.vocabulary).of
 
     def inputs(self, sentences: Sequence[Sequence[str]]) -> Tensor:
-        return torch.tensor(self._read(sentences), device=DEVICE)
+        return torch.tensor(self.read(sentences), device=DEVICE)
+
+    def arrays(self, examples: Sequence[Example]) -> Arrays:
+        words = [example.words for example in examples]
+        return Arrays(words, self.read(words), self.targets(examples))
 
     def epoch(self, datasets: Sequence[Dataset], epoch: int) -> list[list[Example]]:
         rng = random.Random(f"{self._settings.seed} {epoch}")
