@@ -1,4 +1,5 @@
-PYTHON ?= python3
+PYTHON_VERSION := $(shell cat .python-version)
+PYTHON ?= python$(PYTHON_VERSION)
 BIN := .venv/bin
 READY := .venv/.ready
 # Spark starts whichever Python it finds first.
@@ -14,8 +15,8 @@ demo: $(READY)  ## Run the main job on a few articles, and print the result
 
 setup: $(READY)  ## Make .venv, with Brutus and its tools at the pinned versions
 
-setup-train: $(READY)  ## Add the train extra, with pip, as it honours a local CPU build of torch
-	$(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt torch==2.13.0 --editable '.[train]'
+setup-train: $(READY)  ## Add the train extra. UV_TORCH_BACKEND=cpu leaves out CUDA's 3 GB
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt --editable '.[train]'
 
 test: $(READY)  ## Compile the kernels once, then run the tests in two processes
 	$(BIN)/brutus label docs/articles.jsonl >/dev/null
@@ -40,13 +41,14 @@ model:  ## Rebuild the bundled models from the open corpora: make model DATA=fol
 
 constraints: $(BIN)/uv  ## Pin what pyproject.toml asks for, but for torch, whose needs vary by build
 	echo torch | $(BIN)/uv pip compile pyproject.toml --all-extras --group dev --excludes - \
-		--universal --python-version 3.11 --no-header --no-annotate --quiet -o constraints.txt
+		--universal --python-version $(PYTHON_VERSION) --no-header --no-annotate --quiet -o constraints.txt
 
 $(READY): pyproject.toml constraints.txt | $(BIN)/uv
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint constraints.txt --editable '.[web]' --group dev
 	touch $@
 
 $(BIN)/uv:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Brutus needs Python 3.11 or later: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14))' \
+		|| { echo "Brutus needs Python $(PYTHON_VERSION): make PYTHON=/path/to/it"; exit 1; }
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet uv

@@ -30,11 +30,17 @@ def propositions(decision: Decision) -> Output:
     batch, verbs = analysis.batch, analysis.predicates.word
     offset = batch.sentence_start[start]
     arguments = list(
-        map(Argument, role.tolist(), (start - offset).tolist(), (end - offset).tolist())
+        map(
+            Argument,
+            role.tolist(),
+            (start - offset).tolist(),
+            (end - offset).tolist(),
+            strict=True,
+        )
     )
     own = (tuple(arguments[a:b]) for a, b in pairwise(offsets_by_owner(verb, len(verbs))))
     tokens = (verbs - batch.sentence_start[verbs]).tolist()
-    found = list(map(Proposition, tokens, analysis.predicates.roleset.tolist(), own))
+    found = list(map(Proposition, tokens, analysis.predicates.roleset.tolist(), own, strict=True))
     return [found[a:b] for a, b in pairwise(np.searchsorted(verbs, batch.first_word))]
 
 

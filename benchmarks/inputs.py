@@ -8,13 +8,13 @@ import io
 import json
 import lzma
 from collections.abc import Iterable, Iterator
+from compression import zstd
 from itertools import pairwise
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from brutus.formats.compression import zstd
 from brutus.text.splitting import split_document
 
 ONE_SENTENCE = "Crews shut the roads after the river rose on Monday."

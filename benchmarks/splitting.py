@@ -93,7 +93,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("conllu", type=Path)
     texts, gold = zip(*paragraphs(parser.parse_args().conllu), strict=True)
-    expected = list(map(locate, texts, gold))
+    expected = list(map(locate, texts, gold, strict=True))
     count = sum(len(words) for words, _ in expected)
     print("| Splitter | Word F1 | Sentence F1 | Microseconds a word | Seconds to load |")
     print("|---|---|---|---|---|")
@@ -106,7 +106,7 @@ def main() -> None:
         loaded = time.process_time()
         results = [split(text) for text in texts]
         each = (time.process_time() - loaded) / count * 1e6
-        pairs = list(zip(map(locate, texts, results), expected, strict=True))
+        pairs = list(zip(map(locate, texts, results, strict=True), expected, strict=True))
         words, wholes = (f1([(a[level], b[level]) for a, b in pairs]) for level in (0, 1))
         print(
             f"| {load.__name__} | {words:.1f} | {wholes:.1f} | {each:.1f} | {loaded - begun:.2f} |"

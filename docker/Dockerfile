@@ -1,5 +1,5 @@
 # From the repository's root:  docker build -f docker/Dockerfile -t brutus .
-FROM python:3.11-slim-bookworm
+FROM python:3.14-slim-bookworm
 
 RUN apt-get update \
  && apt-get install -y --no-install-recommends openjdk-17-jre-headless procps tini \

@@ -1,7 +1,5 @@
 """CCG categories as CCGbank spells them, and the kinds that they fall into."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from functools import lru_cache

@@ -5,8 +5,6 @@ decided it, with the features that weighed most.
 Weights are in log-odds, and numbered features are the paper's.
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise

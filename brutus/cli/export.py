@@ -3,8 +3,6 @@
 Nothing is labelled again, and no Spark is needed.
 """
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING

@@ -4,8 +4,6 @@ A document that cannot be read is reported on standard error, the rest are still
 the exit status is then 1.
 """
 
-from __future__ import annotations
-
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator, Sequence

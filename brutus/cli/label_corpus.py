@@ -75,7 +75,7 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _shortfall(summary: "Summary") -> int:
+def _shortfall(summary: Summary) -> int:
     if summary.has_new_loss:
         return ROWS_LOST
     if summary.emptied or (summary.too_many_rejects and not summary.retry_may_help):

@@ -1,7 +1,5 @@
 """The output flags and formats that `brutus label` and `brutus export` share."""
 
-from __future__ import annotations
-
 import os
 import sys
 from argparse import ArgumentParser, Namespace

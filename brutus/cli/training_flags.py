@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from importlib.util import find_spec
 
 from brutus.core.errors import BrutusError
-from brutus.core.settings.loading import Group, load_settings
+from brutus.core.settings.loading import Settings, load_settings
 
 _TRAIN_EXTRA = ("torch", "onnx", "safetensors", "spacy", "huggingface_hub")
 
@@ -26,7 +26,7 @@ def add_reject_limit(parser: ArgumentParser) -> None:
     )
 
 
-def job_settings(group: type[Group], arguments: Namespace) -> Group:
+def job_settings[Group: Settings](group: type[Group], arguments: Namespace) -> Group:
     flags = {key: value for key, value in vars(arguments).items() if key != "config"}
     return load_settings(group, arguments.config, flags)
 

@@ -1,7 +1,5 @@
 """Categories handed down from the root, and binary steps built up from the words."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 from brutus.ccg.categories import (

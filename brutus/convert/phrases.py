@@ -1,7 +1,5 @@
 """The working tree, which each stage of the conversion reshapes and marks in place."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 

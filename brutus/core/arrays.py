@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +12,8 @@ Floats = NDArray[np.float32]
 Hashes = NDArray[np.uint64]
 Flags = NDArray[np.bool_]
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile `function` on its first call, and keep the machine code on disk.
 
     Numba keeps it beside the source or, where that is read-only, in the user's cache folder.

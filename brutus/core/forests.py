@@ -33,7 +33,7 @@ class Trees(NamedTuple):
     labels: Sequence[str]  # distinct
 
     @classmethod
-    def of(cls, labels: Strings, arities: Ints) -> "Trees":
+    def of(cls, labels: Strings, arities: Ints) -> Trees:
         """From each node's label and number of children, in post-order."""
         parent, *links = _link(arities)
         first_node = np.flatnonzero(np.append(True, parent < 0)).astype(np.int32)

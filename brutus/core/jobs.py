@@ -1,10 +1,6 @@
 """What every job shares: a place to run its tasks, and the packing of small files into them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 MAX_FILES_PER_TASK = 500
 
@@ -14,7 +10,9 @@ class Cluster:
 
     cores = 1
 
-    def run(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    def run[Item, Result](
+        self, function: Callable[[Item], Result], items: Sequence[Item]
+    ) -> list[Result]:
         """The function of each item, in order. A cluster may call it more than once for an item."""
         return [function(item) for item in items]
 

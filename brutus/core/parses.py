@@ -52,7 +52,7 @@ class Parses(NamedTuple):
     entities: Floats | None = None
 
     @classmethod
-    def of(cls, sentences: Sequence[Sentence]) -> "Parses":
+    def of(cls, sentences: Sequence[Sentence]) -> Parses:
         """Each has a derivation. One that lacks a view that others have gets a blank one."""
 
         def column(rows: Sequence[Sequence[str] | None]) -> list[str]:

@@ -35,7 +35,7 @@ class Sentence:
     id: str = ""
     nonverbal: tuple[Proposition, ...] = ()  # gold, of nouns and adjectives; few corpora mark all
 
-    def with_propositions(self, propositions: Sequence[Proposition]) -> "Sentence":
+    def with_propositions(self, propositions: Sequence[Proposition]) -> Sentence:
         """The sentence with these propositions, each in the field for its kind."""
         return replace(
             self,

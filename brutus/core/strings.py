@@ -21,19 +21,19 @@ class Strings:
     values: Sequence[str]
 
     @classmethod
-    def of(cls, strings: Iterable[str]) -> "Strings":
+    def of(cls, strings: Iterable[str]) -> Strings:
         listed = list(strings)
         values = list(dict.fromkeys(listed))
         code_of = dict(zip(values, range(len(values)), strict=True))
         return cls(np.fromiter(map(code_of.__getitem__, listed), np.int32, len(listed)), values)
 
     @classmethod
-    def from_arrow(cls, array: pa.Array) -> "Strings":
+    def from_arrow(cls, array: pa.Array) -> Strings:
         encoded = array.fill_null("").dictionary_encode()
         return cls(encoded.indices.to_numpy(), encoded.dictionary.to_pylist())
 
     @classmethod
-    def concatenate(cls, columns: Sequence["Strings"]) -> "Strings":
+    def concatenate(cls, columns: Sequence[Strings]) -> Strings:
         first = offsets_of(len(column.values) for column in columns)
         codes = [column.codes + shift for column, shift in zip(columns, first, strict=False)]
         return cls.of(chain.from_iterable(c.values for c in columns)).at(np.concatenate(codes))
@@ -48,20 +48,20 @@ class Strings:
     def code_of(self) -> dict[str, int]:
         return dict(zip(self.values, range(len(self.values)), strict=True))
 
-    def take(self, rows: NDArray[Any] | slice) -> "Strings":
+    def take(self, rows: NDArray[Any] | slice) -> Strings:
         """These rows, with only the values that they use."""
         codes = self.codes[rows]
         used = np.bincount(codes, minlength=len(self.values)) > 0
         values = [self.values[code] for code in np.flatnonzero(used).tolist()]
         return Strings(used.cumsum(dtype=np.int32)[codes] - 1, values)
 
-    def replace(self, rows: NDArray[Any], others: "Strings") -> "Strings":
+    def replace(self, rows: NDArray[Any], others: Strings) -> Strings:
         """A copy that has `others` in these rows."""
         order = np.arange(len(self))
         order[rows] = len(self) + np.arange(len(others))
         return Strings.concatenate([self, others]).at(order)
 
-    def at(self, rows: NDArray[Any]) -> "Strings":
+    def at(self, rows: NDArray[Any]) -> Strings:
         """These rows, with the codes unchanged."""
         return Strings(self.codes[rows], self.values)
 

@@ -1,7 +1,5 @@
 """The one tree type behind CCG derivations and CFG trees."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

@@ -104,6 +104,6 @@ def _tally(item: tuple[str, bool]) -> Tally | None:
             with storage.open_read(uri) as stream:
                 for records in read_records(stream, uri):
                     tally.count_stored(records)
-    except (InputError, OSError):  # Arrow's error for a damaged page is an OSError
+    except InputError, OSError:  # Arrow's error for a damaged page is an OSError
         return None
     return tally

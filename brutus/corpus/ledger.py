@@ -17,7 +17,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import accumulate
-from typing import TypeVar
 
 import msgspec
 
@@ -33,8 +32,6 @@ _WORKING = re.compile(r"(?:_brutus|_ledger)/_(\d+)-.+")
 _PUBLISHED = re.compile(
     r"(part|_rejects)-((\d+)-\d+-([0-9a-f]{8})[0-9a-f]{12})(\.parquet|\.jsonl)?"
 )
-
-Stored = TypeVar("Stored")
 
 
 class _Versioned(msgspec.Struct):
@@ -136,12 +133,12 @@ class Ledger:
     def _append(self, head: Head) -> bool:
         return storage.create(self._entry(head.number), msgspec.json.encode(head))
 
-    def _plan_line(self, head: Head, offset: int, kind: type[Stored]) -> Stored:
+    def _plan_line[Stored](self, head: Head, offset: int, kind: type[Stored]) -> Stored:
         with storage.open_read(self.uri(str(head.plan))) as stream:
             stream.seek(offset)
             return self._decode(stream.readline(), kind)
 
-    def _decode(self, data: bytes, kind: type[Stored], compressed: bool = False) -> Stored:
+    def _decode[Stored](self, data: bytes, kind: type[Stored], compressed: bool = False) -> Stored:
         try:
             return msgspec.json.decode(zlib.decompress(data) if compressed else data, type=kind)
         except (msgspec.DecodeError, zlib.error) as error:

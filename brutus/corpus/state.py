@@ -135,7 +135,7 @@ class Input(NamedTuple):
     def has_rows(self) -> bool:
         return bool(self.counts.sentences or self.lost)
 
-    def with_rows(self, rows: Counts) -> "Input":
+    def with_rows(self, rows: Counts) -> Input:
         """With the counts of other records, and its own of the entries that give no record."""
         old = self.counts
         counts = rows._replace(rejects=old.rejects, no_parses=old.no_parses, failures=old.failures)
@@ -159,13 +159,13 @@ class Snapshot(Struct, frozen=True):
     committed: str | None = None
     runtimes: set[str] = set()
     losses: dict[str, Loss] = {}
-    draft: "Snapshot | None" = None  # what an --overwrite has ready, with its parts still staged
+    draft: Snapshot | None = None  # what an --overwrite has ready, with its parts still staged
 
     @property
     def has_rows(self) -> bool:
         return any(known.has_rows for known in self.inputs.values())
 
-    def draft_for(self, spec: Spec) -> "Snapshot":
+    def draft_for(self, spec: Spec) -> Snapshot:
         return self.draft if self.draft and self.draft.spec == spec else Snapshot(spec)
 
 

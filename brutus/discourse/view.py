@@ -30,14 +30,14 @@ class Syntax(NamedTuple):
     entities: Floats | None = None  # as in `Parses`, if the parser tags them
 
     @classmethod
-    def of(cls, parses: Parses) -> "Syntax":
+    def of(cls, parses: Parses) -> Syntax:
         assert parses.dependencies
         head, relation = parses.dependencies
         forms = parses.words.to_arrow()
         return cls(head, relation.codes, list(relation.values), forms, parses.entities)
 
     @classmethod
-    def concatenate(cls, parts: Sequence["Syntax"]) -> "Syntax":
+    def concatenate(cls, parts: Sequence[Syntax]) -> Syntax:
         heads = [part.head for part in parts]
         relation = Strings.concatenate([Strings(part.relation, part.relations) for part in parts])
         entities = [part.entities for part in parts if part.entities is not None]

@@ -40,7 +40,7 @@ class Batch:
         self._read_derivations(parses)
         untagged = np.flatnonzero(parses.tags.equals(""))
         codes, *pairs = distinct_pairs(self.words.at(untagged), self.categories.at(untagged))
-        guessed = Strings.of(map(attributes.guess_tag, *pairs)).at(codes)
+        guessed = Strings.of(map(attributes.guess_tag, *pairs, strict=True)).at(codes)
         self.tags = parses.tags.replace(untagged, guessed)
         self.tagged_words = distinct_pairs(self.words, self.tags)
         self.word = attributes.read_words(*self.tagged_words)
@@ -89,6 +89,8 @@ class Batch:
 
     def strings(self) -> Iterator[str]:
         """Every string that the batch has a symbol for."""
-        yield from chain.from_iterable(map(attributes.word_attributes, *self.tagged_words[1:]))
+        yield from chain.from_iterable(
+            map(attributes.word_attributes, *self.tagged_words[1:], strict=True)
+        )
         yield from chain.from_iterable(map(attributes.category_attributes, self.categories.values))
         yield from self._labels

@@ -25,7 +25,7 @@ class Features(NamedTuple):
     of_word: Mapping[str, Hashes]  # [candidates]
     measures: Mapping[str, Floats] = MappingProxyType({})  # [candidates], real-valued
 
-    def of_verbs(self, keep: Flags) -> "Features":
+    def of_verbs(self, keep: Flags) -> Features:
         """The features of just these verbs."""
         kept = self.of_candidates(keep[self.candidates.verb])
         renumbered = (np.cumsum(keep, dtype=np.int32) - 1)[kept.candidates.verb]
@@ -36,7 +36,7 @@ class Features(NamedTuple):
             of_verb={name: values[keep] for name, values in self.of_verb.items()},
         )
 
-    def of_candidates(self, keep: Flags) -> "Features":
+    def of_candidates(self, keep: Flags) -> Features:
         """The same verbs with just these candidates."""
         rows = np.flatnonzero(keep)
         return self._replace(

@@ -5,7 +5,7 @@ Records hold columns and not conjoined features, so one extraction serves every 
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -29,7 +29,6 @@ from brutus.model.lexicon import lemma_of
 FEATURE_FORMAT_VERSION = 1
 _BATCH_SENTENCES = 300
 
-Item = TypeVar("Item")
 Measurer = Callable[[Batch, Features], Mapping[str, Floats]]
 
 # Spark has no unsigned integers, so symbols are stored signed. Positions are in the sentence.
@@ -68,7 +67,7 @@ class Examples(NamedTuple):
     role: np.ndarray  # [candidates], of strings, "" for none
     exact: Flags  # [candidates]
 
-    def of_verbs(self, keep: Flags) -> "Examples":
+    def of_verbs(self, keep: Flags) -> Examples:
         kept = keep[self.features.candidates.verb]
         of_verb = self.sentence[keep], self.roleset[keep], self.mapping[keep]
         return Examples(self.features.of_verbs(keep), *of_verb, self.role[kept], self.exact[kept])
@@ -137,7 +136,7 @@ def feature_table(sentences: Iterable[Sentence]) -> pa.Table:
     return pa.Table.from_batches(map(feature_records, in_runs(sentences)), FEATURE_RECORD)
 
 
-def in_runs(sentences: Iterable[Item]) -> Iterator[list[Item]]:
+def in_runs[Item](sentences: Iterable[Item]) -> Iterator[list[Item]]:
     """As many at a time as make a good batch."""
     sentences = iter(sentences)
     while run := list(islice(sentences, _BATCH_SENTENCES)):

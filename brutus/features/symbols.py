@@ -55,7 +55,9 @@ def attribute_reader(
     packed = lru_cache(_CACHED)(lambda *value: symbols(spell(*value)).tobytes())
 
     def read(codes: Ints, *values: Iterable[Any]) -> Attributes:
-        table = np.frombuffer(b"".join(map(packed, *values)), np.uint64).reshape(-1, len(names))
+        table = np.frombuffer(b"".join(map(packed, *values, strict=True)), np.uint64).reshape(
+            -1, len(names)
+        )
         return dict(zip(names, table.T.take(codes, axis=1), strict=True))
 
     return read
@@ -75,20 +77,20 @@ class Sequences(NamedTuple):
     joint: Hashes  # [items], what is written before the item, unless it is its row's first
 
     @classmethod
-    def listed(cls, rows: int, row: Ints, item: Hashes) -> "Sequences":
+    def listed(cls, rows: int, row: Ints, item: Hashes) -> Sequences:
         return cls(rows, row, item, np.full(len(row), COMMA))
 
     @classmethod
-    def joined(cls, joint: np.uint64, *columns: Hashes) -> "Sequences":
+    def joined(cls, joint: np.uint64, *columns: Hashes) -> Sequences:
         """Each row's values in these columns, leaving out those that are absent."""
         item = np.stack(columns, axis=1).ravel()
         row = np.arange(len(item), dtype=np.int32) // len(columns)
         return cls(len(columns[0]), row, item, np.full(len(row), joint)).where(item != ABSENT)
 
-    def where(self, keep: Flags) -> "Sequences":
+    def where(self, keep: Flags) -> Sequences:
         return Sequences(self.rows, self.row[keep], self.item[keep], self.joint[keep])
 
-    def without_repeats(self) -> "Sequences":
+    def without_repeats(self) -> Sequences:
         keep = np.ones(len(self.row), np.bool_)
         keep[1:] = (self.row[1:] != self.row[:-1]) | (self.item[1:] != self.item[:-1])
         return self.where(keep)

@@ -43,7 +43,9 @@ def find_targets(batch: Batch, features: Features, gold: Sequence[Proposition]) 
     candidates, verbs = features.candidates, features.verbs
     first = np.searchsorted(candidates.verb, np.arange(len(verbs) + 1)).tolist()
     words, edges = candidates.word.tolist(), trim(batch, candidates.start, candidates.end)
-    phrases = list(map(_Phrase, edges[0].tolist(), edges[1].tolist(), range(len(words))))
+    phrases = list(
+        map(_Phrase, edges[0].tolist(), edges[1].tolist(), range(len(words)), strict=True)
+    )
     offsets = batch.sentence_start[verbs].tolist()
     spans = [
         (argument.start + offset, argument.end + offset)

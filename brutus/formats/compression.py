@@ -4,25 +4,19 @@ import bz2
 import io
 import lzma
 import re
-import sys
 import zlib
 from collections import deque
 from collections.abc import Callable, Iterator
+from compression import zstd
+
+# The reader behind `BZ2File` and `LZMAFile`. Those two cannot cap xz's memory, and they stop in
+# silence at a damaged second member.
+from compression._common._streams import DecompressReader
 from functools import partial
 from itertools import chain
 from typing import Any, BinaryIO
 
 from brutus.core.errors import InputError
-
-# The reader behind `BZ2File` and `LZMAFile`. Those two cannot cap xz's memory, and they stop in
-# silence at a damaged second member.
-if sys.version_info >= (3, 14):
-    from compression import zstd
-    from compression._common._streams import DecompressReader
-else:
-    from _compression import DecompressReader
-
-    from backports import zstd
 
 CHUNK_BYTES = 2**16
 SUFFIXES = (".gz", ".gzip", ".bz2", ".xz", ".zst", ".zstd")

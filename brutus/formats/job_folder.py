@@ -1,7 +1,6 @@
 """What the output folders of all jobs share: parts, a `_manifest` that lists them, `_SUCCESS`."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import TypeVar
 
 import msgspec
 
@@ -22,9 +21,6 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     counts: dict[str, int] = {}
     parts: tuple[str, ...] = ()
     sizes: dict[str, int] = {}  # each part's bytes; 0.2.0 did not record them
-
-
-Contents = TypeVar("Contents", bound=Manifest)
 
 
 def list_names(folder: str, subfolder: str = "") -> dict[str, storage.File]:
@@ -61,7 +57,7 @@ def encode_manifest(manifest: object) -> bytes:
     return msgspec.json.format(msgspec.json.encode(manifest)) + b"\n"
 
 
-def decode_manifest(folder: str, kind: type[Contents]) -> Contents | None:
+def decode_manifest[Contents: Manifest](folder: str, kind: type[Contents]) -> Contents | None:
     """None if the folder has no manifest."""
     if not storage.stat(uri := storage.join(folder, MANIFEST)):
         return None

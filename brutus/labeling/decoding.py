@@ -29,7 +29,7 @@ class Arguments(NamedTuple):
     confidence: NDArray[np.float64]
     row: np.ndarray  # what gave it: the ranker's offer, or else the candidate, or a rule
 
-    def take(self, rows: np.ndarray) -> "Arguments":
+    def take(self, rows: np.ndarray) -> Arguments:
         return Arguments(self.predicate[rows], self.role.at(rows), *(c[rows] for c in self[2:]))
 
 

@@ -46,7 +46,7 @@ def content_heads(
     Then the preposition that leads to each span's first, or "".
     """
     codes, *pairs = distinct_pairs(batch.categories, batch.tags)
-    slots = np.array(list(map(_slots, *pairs)), np.int32).reshape(-1, 3)
+    slots = np.array(list(map(_slots, *pairs, strict=True)), np.int32).reshape(-1, 3)
     own, as_auxiliary, as_preposition = slots[codes].T
     is_preposition = (as_preposition >= 0) & (batch.complement > np.arange(len(codes)))
     slot = np.where(is_preposition, np.maximum(own, as_preposition), own)

@@ -20,7 +20,9 @@ def with_nonverbal(lexicon: Lexicon, batch: Batch, verbs: Predicates) -> Predica
     others = np.flatnonzero(~is_verb)
     words = scores.predicates[others]
     spelt = batch.words.at(words), batch.tags.at(words), Strings(scores.kinds[others], KINDS)
-    entries = list(map(lexicon.nonverbal_entry, *(column.tolist() for column in spelt)))
+    entries = list(
+        map(lexicon.nonverbal_entry, *(column.tolist() for column in spelt), strict=True)
+    )
     first = offsets_of(len(entry.rolesets) for entry in entries)
     options = Strings.of(roleset for entry in entries for roleset in entry.rolesets)
     logits = roleset_logits(scores, others[owners_of(first)], options)

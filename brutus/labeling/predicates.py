@@ -63,7 +63,7 @@ def verb_lemmas(lexicon: Lexicon, batch: Batch, verbs: np.ndarray) -> Strings:
     """The lemmas of these words as verbs, whatever their tags."""
     words = batch.words.at(verbs)
     codes, *pairs = distinct_pairs(words, batch.tags.at(verbs))
-    lemmas = Strings.of(map(lexicon.verb_lemma, *pairs)).at(codes)
+    lemmas = Strings.of(map(lexicon.verb_lemma, *pairs, strict=True)).at(codes)
     clitics = np.flatnonzero(words.equals("'s")).tolist()
     perfect = [at for at in clitics if batch.describe(verbs[at]).arguments[-1:] == (r"S[pt]\NP",)]
     return lemmas.replace(np.array(perfect, np.intp), Strings.of(["have"] * len(perfect)))
@@ -72,7 +72,7 @@ def verb_lemmas(lexicon: Lexicon, batch: Batch, verbs: np.ndarray) -> Strings:
 def word_lemmas(lexicon: Lexicon, batch: Batch, given: Strings | None) -> Strings:
     """The input's own lemmas, and the lexicon's where it has none."""
     codes, *pairs = batch.tagged_words
-    lemmas = Strings.of(map(lexicon.lemma, *pairs)).at(codes)
+    lemmas = Strings.of(map(lexicon.lemma, *pairs, strict=True)).at(codes)
     if not given:
         return lemmas
     known = np.flatnonzero(~given.equals(""))

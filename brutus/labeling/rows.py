@@ -33,7 +33,7 @@ class Rows(NamedTuple):
         """[rows, templates]"""
         return np.concatenate([block.T for block in self.blocks(templates)])
 
-    def take(self, rows: np.ndarray) -> "Rows":
+    def take(self, rows: np.ndarray) -> Rows:
         of_row = {name: column[rows] for name, column in self.of_row.items()}
         measures = {name: column[rows] for name, column in self.measures.items()}
         return Rows(self.verb[rows], self.of_verb, of_row, measures)

@@ -40,7 +40,7 @@ class Network:
         sentence. `governors` has a row for each sentence's root after those of the words.
         """
         spellings = self._reader.spellings([words.values])[0]
-        flat = {name: np.empty(len(words), np.int32) for name in ("tags", "kinds")}
+        flat: dict[str, np.ndarray] = {x: np.empty(len(words), np.int32) for x in ("tags", "kinds")}
         outputs = (*self._vectors, *_OTHERS, *self._predicate_heads)
         first_row, role_tags, rows = np.full(len(words), -1, np.int32), [], 0
         for sentences, length in self._groups(np.diff(first_word)):

@@ -1,11 +1,8 @@
 """Bounded runs of work."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
 
 from brutus.core.documents import Document, Entry
-
-Item = TypeVar("Item")
 
 BATCH_WORDS = 12_000
 _CHARACTERS_PER_WORD = 6
@@ -16,7 +13,7 @@ def batches_of_entries(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
     return batches(entries, _estimate_words, BATCH_WORDS)
 
 
-def batches(
+def batches[Item](
     items: Iterable[Item], words: Callable[[Item], int], limit: int
 ) -> Iterator[list[Item]]:
     """Runs of items, each ending with the one that brings it to `limit` words."""

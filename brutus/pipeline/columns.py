@@ -52,7 +52,7 @@ def build_records(text: Text, labels: Labels | None) -> pa.RecordBatch:
     return pa.RecordBatch.from_struct_array(_structs(pa.struct(RECORD), records))
 
 
-def _propositions(text: Text, slices: "_Slices", labels: Labels) -> dict[str, Any]:
+def _propositions(text: Text, slices: _Slices, labels: Labels) -> dict[str, Any]:
     offset = text.first_word[owners_of(text.first_word)]  # a token counts in its sentence
     word, kind, lemma, roleset = labels.predicates
     predicate, role, start, end, confidence, _ = labels.arguments

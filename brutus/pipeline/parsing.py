@@ -73,7 +73,7 @@ def _piece_bounds(text: Text) -> Ints:
 
 
 @lru_cache(maxsize=4)
-def parser_of(model: Model) -> "Parser":
+def parser_of(model: Model) -> Parser:
     from brutus.parser.parser import Parser
 
     folder = parser_folder_of(model)

@@ -126,7 +126,7 @@ def _dispatch(tasks: Tasks, worker: Connection) -> None:
             try:
                 worker.send(batch)
                 outcome = worker.recv()
-            except (EOFError, OSError):
+            except EOFError, OSError:
                 outcome = BrutusError(_DIED)
             except Exception as error:  # such as an entry that cannot be pickled
                 outcome = error

@@ -13,10 +13,9 @@ from contextlib import contextmanager, suppress
 from py4j.protocol import Py4JError
 from pyspark.errors import PySparkException
 
-from brutus.core.errors import BrutusError, SettingsError
+from brutus.core.errors import BrutusError
 
 _MARKER = "[brutus:"
-_OLD_ARROW = "sun.misc.Unsafe or java.nio.DirectByteBuffer.<init>(long, int) not available"
 _CAUSES = {
     r"No module named '?brutus": "the executors cannot import brutus; start the job with "
     "`brutus submit`, which ships it, or install brutus-srl on the cluster",
@@ -50,9 +49,6 @@ def explained() -> Iterator[None]:
         report = str(error)
         if sent := _sent_error(report):
             raise sent from None
-        if _OLD_ARROW in report:
-            advice = "Spark 3.5 cannot use Arrow on Java 21 or later; use Java 17, or Spark 4"
-            raise SettingsError(advice) from error
         raise ClusterError(f"Spark failed: {_cause(report)}") from error
 
 

@@ -9,7 +9,7 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
 
-from brutus.core.jobs import Cluster, Item, Result
+from brutus.core.jobs import Cluster
 from brutus.spark.failures import explained, sent_to_driver
 from brutus.spark.session import count_cores
 from brutus.storage.environment import adopted, shareable_settings
@@ -43,7 +43,9 @@ class SparkCluster(Cluster):
     def cores(self) -> int:  # type: ignore[override]
         return count_cores(self.spark)
 
-    def run(self, function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    def run[Item, Result](
+        self, function: Callable[[Item], Result], items: Sequence[Item]
+    ) -> list[Result]:
         """A task for each item. Every task receives them all, so they should only name the data."""
 
         def run_tasks(batches: Batches) -> Batches:

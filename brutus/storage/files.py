@@ -9,14 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, suppress
 from fnmatch import fnmatchcase
 from types import ModuleType
-from typing import BinaryIO, TypeVar, cast
+from typing import BinaryIO, cast
 
 from brutus.storage import local
 from brutus.storage.errors import AccessError, MissingFileError
 from brutus.storage.links import one_name_each
 from brutus.storage.uris import S3, File, Location, is_hidden, join, normalize
-
-Result = TypeVar("Result")
 
 _BLOCK_BYTES = 1 << 20
 
@@ -131,7 +129,7 @@ def delete(locations: Iterable[Location]) -> None:
     _for_each(lambda uri: _store(uri).delete(uri), [normalize(name) for name in locations])
 
 
-def _for_each(operation: Callable[[str], Result], uris: Sequence[str]) -> list[Result]:
+def _for_each[Result](operation: Callable[[str], Result], uris: Sequence[str]) -> list[Result]:
     """Many small operations, in threads where each waits on a network."""
     if len(uris) < 2 or (connections := _store(uris[0]).CONNECTIONS) == 1:
         return [operation(uri) for uri in uris]

@@ -99,7 +99,7 @@ class Reader(io.RawIOBase):
             return b""
         try:
             data = read_bytes(uri, IfMatch=f'"{version}"', Range=f"bytes={self._position}-{last}")
-        except (AccessError, ChangedFileError):
+        except AccessError, ChangedFileError:
             if stat(uri):
                 raise
             # For a deleted key, S3 answers 403 if we may not list the bucket, and SeaweedFS 412.

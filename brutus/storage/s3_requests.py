@@ -11,7 +11,7 @@ import os
 import random
 from collections.abc import Callable
 from time import monotonic, sleep
-from typing import Any, TypeVar
+from typing import Any
 
 import boto3
 import botocore.session
@@ -20,8 +20,6 @@ from botocore.config import Config
 
 from brutus.storage.errors import AccessError, ChangedFileError, MissingFileError, StorageError
 from brutus.storage.uris import S3
-
-Result = TypeVar("Result")
 
 CONNECTIONS = 16
 RETRY_SECONDS = 90
@@ -67,7 +65,7 @@ def address(uri: str) -> dict[str, str]:
     return {"Bucket": bucket, "Key": key}
 
 
-def request(uri: str, send: Callable[[Any], Result], retry: bool = True) -> Result:
+def request[Result](uri: str, send: Callable[[Any], Result], retry: bool = True) -> Result:
     """`send(client)`, repeated through an outage. A failure is a `StorageError` that names `uri`.
 
     `send` must be safe to repeat, and must read the whole of any body that it asks for.

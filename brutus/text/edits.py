@@ -23,7 +23,7 @@ class Edited(NamedTuple):
     text: str
     rounds: tuple[Alignment, ...] = ()
 
-    def apply(self, edits: Iterable[Edit]) -> "Edited":
+    def apply(self, edits: Iterable[Edit]) -> Edited:
         """The text after these edits, which are in order and do not overlap."""
         result, spans = io.StringIO(), array("i", (0, 0, 0, 0))
         done = length = 0

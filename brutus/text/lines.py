@@ -34,7 +34,7 @@ class Line(NamedTuple):
     def is_punctuated(self) -> bool:
         return self.text.rstrip(CLOSING_MARKS).endswith((".", "!", "?", "…"))
 
-    def width_with(self, following: "Line") -> int:
+    def width_with(self, following: Line) -> int:
         """This line's width if the next word had stayed on it."""
         return self.indent + len(self.text) + 1 + len(following.text[:80].split(None, 1)[0])
 

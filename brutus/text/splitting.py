@@ -30,7 +30,7 @@ class Split(NamedTuple):
     forms: list[str]  # [words], as the parser should see them
     section: list[str]  # [sentences]
 
-    def head(self, sentences: int) -> "Split":
+    def head(self, sentences: int) -> Split:
         words = self.first_word[sentences]
         return Split(
             self.first_word[: sentences + 1],

@@ -5,7 +5,7 @@ Every pattern either consumes what it scans or scans a bounded stretch, so time 
 
 from collections.abc import Callable, Iterable
 from itertools import chain
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -70,8 +70,6 @@ _IS_STOP = np.isin(np.arange(0xFF21), [ord(mark) for mark in ".!?…。！？"])
 _LONGEST_KEPT = 40
 _MOST_KEPT = 100_000
 
-Value = TypeVar("Value")
-
 
 class Words(NamedTuple):
     forms: list[str]
@@ -80,7 +78,7 @@ class Words(NamedTuple):
     stops: Ints  # the words that can end a sentence
 
 
-class _Memo(dict[str, Value]):
+class _Memo[Value](dict[str, Value]):
     """A function's results for short strings. Unlike `lru_cache`, it keeps no long ones."""
 
     def __init__(self, function: Callable[[str], Value]) -> None:

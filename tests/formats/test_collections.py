@@ -6,6 +6,7 @@ import json
 import lzma
 import re
 import tracemalloc
+from compression import zstd
 from datetime import date
 
 import numpy as np
@@ -20,7 +21,6 @@ from brutus.core.documents import Document, NoParse, Reject
 from brutus.core.errors import SettingsError
 from brutus.core.settings.reading import MAX_DOCUMENT_BYTES, ReadSettings
 from brutus.formats import compression
-from brutus.formats.compression import zstd
 from brutus.formats.documents.collection import Opened, entry_sizes, read_entries
 from brutus.formats.documents.sources import read_uri
 from tests.formats.reading import outcomes, read

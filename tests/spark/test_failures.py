@@ -51,11 +51,3 @@ def test_a_marker_that_is_no_error_of_ours_is_only_text(data):
 def test_a_class_that_the_driver_has_not_imported_arrives_as_its_base():
     data = json.dumps([["UnheardOfError", "AccessError"], ["denied"]])
     assert type(received(f"[brutus:{data.encode().hex()}]")) is AccessError
-
-
-def test_spark_3_on_a_new_java_is_a_mistake_of_the_settings():
-    error = received(
-        "java.lang.UnsupportedOperationException: "
-        "sun.misc.Unsafe or java.nio.DirectByteBuffer.<init>(long, int) not available"
-    )
-    assert type(error) is SettingsError and "use Java 17" in str(error)

@@ -131,7 +131,8 @@ def test_search_does_what_people_type(show):
         record("Police shut it down", verb(1, "shut.01")),
         record("Crews shut roads and carried sand", verb(1, "shut.01"), verb(4, "carry.01")),
         record(
-            "They kill , arrest , kill", *map(verb, (1, 3, 5), ("kill.01", "arrest.01", "kill.01"))
+            "They kill , arrest , kill",
+            *map(verb, (1, 3, 5), ("kill.01", "arrest.01", "kill.01"), strict=True),
         ),
         record("No police comment"),
         at=LIST,

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 import yaml
@@ -14,10 +13,9 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The base of every group of settings. An unknown key is an error."""
 
 
-Group = TypeVar("Group", bound=Settings)
-
-
-def load_settings(group: type[Group], config: str | None, flags: Mapping[str, object]) -> Group:
+def load_settings[Group: Settings](
+    group: type[Group], config: str | None, flags: Mapping[str, object]
+) -> Group:
     """The group's defaults, then the file's keys, then the flags that were given."""
     try:
         keys = (yaml.safe_load(Path(config).read_bytes()) if config else None) or {}

@@ -243,7 +243,7 @@ def probabilities(choices: Choices, weights: Floats) -> Floats:
     scores = np.full((len(choices.anaphor), len(_STEPS) + 1), -np.inf, np.float32)
     scores[:, :-1][choices.candidate >= 0] = weights.take(choices.pair_features).sum(axis=0)
     scores[:, -1] = weights.take(choices.own_features).sum(axis=0)
-    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+    odds: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True)
 
 

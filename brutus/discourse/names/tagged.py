@@ -25,5 +25,5 @@ def tagged_types(entities: Floats, start: Ints, end: Ints) -> Floats:
     """Log odds [names, types], which sum to zero."""
     first, token = ranges(start, end)
     shares = np.add.reduceat(entities[token].sum(axis=1), first[:-1])
-    log_odds = np.log(shares / shares.sum(axis=1, keepdims=True) + _LEAST_SHARE)
+    log_odds: Floats = np.log(shares / shares.sum(axis=1, keepdims=True) + _LEAST_SHARE)
     return log_odds - log_odds.mean(axis=1, keepdims=True)

@@ -85,7 +85,7 @@ def entry_of(pending: Pending, source: str, index: int) -> Entry:
         return Reject(source, index, pending.line, str(error))
     except UnreadEntryError as error:
         return Reject(source, index, pending.line, str(error), lasting=False)
-    except (BrutusError, OSError, MemoryError, ImportError):
+    except BrutusError, OSError, MemoryError, ImportError:
         raise  # the machine is at fault, and would fail the next entry too
     except Exception as error:
         cause = f"Brutus failed while reading this document ({error!r:.200}); please report it"
@@ -106,7 +106,7 @@ def up_to_damage(found: Iterator[Pending], source: str, alone: bool = False) -> 
         yield Pending(line, 0, partial(Reject, source, line=line, cause=cause))
 
 
-def whole_file(chunks: Iterable[AnyStr], source: str) -> Iterator[AnyStr]:
+def whole_file[AnyStr: (bytes, str)](chunks: Iterable[AnyStr], source: str) -> Iterator[AnyStr]:
     size = 0
     for chunk in chunks:
         size += len(chunk)

@@ -153,7 +153,7 @@ def codec_named(label: str) -> str | None:
         name = codecs.lookup(label).name
         if b"<a>\\u+".decode(name) != "<a>\\u+":
             return None
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         return None
     return "cp1252" if name in ("iso8859-1", "ascii") else name
 

@@ -88,7 +88,7 @@ def write_parquet(
 def _values(array: pa.Array) -> list[Any]:
     """As `to_pylist`, but several times as fast: a column at a time, into msgspec's structs."""
     if pa.types.is_struct(array.type):
-        values = list(map(_struct_class(array.type), *map(_values, array.flatten())))
+        values = list(map(_struct_class(array.type), *map(_values, array.flatten()), strict=True))
     elif pa.types.is_list(array.type) or pa.types.is_map(array.type):
         offsets = array.offsets.to_numpy()
         inner = array.values[offsets[0] : offsets[-1]] if len(array) else array.values[:0]

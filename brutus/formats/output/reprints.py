@@ -39,7 +39,7 @@ class Story:
     signature: bytes | None
 
     @classmethod
-    def of(cls, source: str, index: int, date: str | None, text: str) -> "Story":
+    def of(cls, source: str, index: int, date: str | None, text: str) -> Story:
         return cls((_timestamp(date), source, index), signature(text))
 
 

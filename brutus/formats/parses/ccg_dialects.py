@@ -60,7 +60,9 @@ def ccgbank_sentence(
         labels.append(waiting[-1])
     return Sentence(
         words=tuple(map(unescape_word, words)),
-        tags=None if _NO_TAGS.issuperset(tags) else tuple(map(_PENN_TAGS.get, tags, tags)),
+        tags=None
+        if _NO_TAGS.issuperset(tags)
+        else tuple(map(_PENN_TAGS.get, tags, tags, strict=True)),
         derivation=Tree(tuple(labels), derivation.arities),
     )
 

@@ -1,7 +1,5 @@
 """Bracketed trees: the Penn Treebank's, and those of Charniak's and other parsers."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

@@ -2,16 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
 from brutus import storage
 from brutus.core.errors import InputError
 from brutus.formats.files import suffix_of, uncompressed_name
 
-Item = TypeVar("Item")
 
-
-def or_raise(items: Iterable[Item | InputError]) -> Iterator[Item]:
+def or_raise[Item](items: Iterable[Item | InputError]) -> Iterator[Item]:
     """A reader's items, for a caller that cannot go on after a bad one."""
     for item in items:
         if isinstance(item, InputError):

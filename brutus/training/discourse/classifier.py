@@ -65,7 +65,7 @@ def fit_classifier(
     """Each feature's weight for each type. `types` is by document id."""
     rows, answers = zip(*(row for view in views for row in _examples(view, types)), strict=True)
     vectorizer = DictVectorizer()
-    model = LogisticRegression(C=_VARIANCE, max_iter=300, fit_intercept=False)
+    model = LogisticRegression(alpha=1 / _VARIANCE, max_iter=300, fit_intercept=False)
     model.fit(vectorizer.fit_transform(rows), answers)
     return {
         feature: weights.round(2).tolist()

@@ -11,7 +11,7 @@ import msgspec
 
 from brutus import storage
 from brutus.core.errors import BrutusError, InputError
-from brutus.core.jobs import Cluster, Item, pack
+from brutus.core.jobs import Cluster, pack
 from brutus.core.settings.training_jobs import FolderSettings
 from brutus.formats import job_folder
 from brutus.formats.job_folder import MANIFEST, SUCCESS, FolderError, list_names
@@ -33,7 +33,7 @@ class Shard(NamedTuple):
     stride: int
     stem: str  # the URI to write its part to, less the suffix
 
-    def take(self, items: Iterable[Item]) -> Iterator[Item]:
+    def take[Item](self, items: Iterable[Item]) -> Iterator[Item]:
         return islice(items, self.offset, None, self.stride)
 
 

@@ -23,7 +23,9 @@ class Engine(Protocol):
 
 
 def fit_on_driver(rows: csr_matrix, classes: Ints, c: float, iterations: int) -> Floats:
-    regression = LogisticRegression(C=c, fit_intercept=False, max_iter=iterations, tol=_TOLERANCE)
+    regression = LogisticRegression(
+        alpha=1 / c, fit_intercept=False, max_iter=iterations, tol=_TOLERANCE
+    )
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # the paper stops at a count, too
         regression.fit(rows, classes)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 import pyarrow as pa
 
@@ -19,10 +18,10 @@ from brutus.training.maxent.ranker import with_rankers
 
 _RUN = 50  # neighbours share their topic and names, so they go in the same fold
 
-Item = TypeVar("Item")
 
-
-def split_fold(sentences: Sequence[Item], fold: int, folds: int) -> tuple[list[Item], list[Item]]:
+def split_fold[Item](
+    sentences: Sequence[Item], fold: int, folds: int
+) -> tuple[list[Item], list[Item]]:
     """The sentences outside a fold, and those in it."""
     run = max(1, min(_RUN, len(sentences) // (10 * folds)))
     sides: tuple[list[Item], list[Item]] = [], []

@@ -34,7 +34,7 @@ def fuse(model: onnx.ModelProto, outputs: Collection[str]) -> onnx.ModelProto:
     return graph.finished(outputs)
 
 
-def _skip_clip(graph: "_Graph", quantize: NodeProto) -> None:
+def _skip_clip(graph: _Graph, quantize: NodeProto) -> None:
     """Where quantization saturates within the same bounds."""
     if (clip := graph.source(quantize.input[0], "Clip")) is not None:
         scale, zero = map(graph.constant, quantize.input[1:])
@@ -43,7 +43,7 @@ def _skip_clip(graph: "_Graph", quantize: NodeProto) -> None:
             quantize.input[0] = clip.input[0]
 
 
-def _fuse_bias(graph: "_Graph", add: NodeProto) -> None:
+def _fuse_bias(graph: _Graph, add: NodeProto) -> None:
     """One operator for a product of dequantized values and its bias."""
     bias, product = add.input[0], graph.source(add.input[1], "MatMul")
     if product is None or bias not in graph.constants:
@@ -55,7 +55,7 @@ def _fuse_bias(graph: "_Graph", add: NodeProto) -> None:
         graph.add([_node("MatMulIntegerToFloat", inputs, add.output[0], _CONTRIB)])
 
 
-def _fuse_attention(graph: "_Graph", softmax: NodeProto) -> None:
+def _fuse_attention(graph: _Graph, softmax: NodeProto) -> None:
     """With the words on the first axis, products read each head in place, with no transposes."""
     scaled, bias = graph.source(softmax.input[0]).input
     scale = float(graph.constant(graph.source(scaled).input[1]))

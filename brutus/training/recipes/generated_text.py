@@ -72,7 +72,7 @@ def _texts(examples: Iterable[Example]) -> list[str]:
     return [text for text in dict.fromkeys(texts) if text[0].isupper()]
 
 
-def _write_batch(writer: "_Writer", path: Path, prompts: Sequence[list[int]]) -> None:
+def _write_batch(writer: _Writer, path: Path, prompts: Sequence[list[int]]) -> None:
     sentences = []
     for passage in writer.passages(prompts, path.name):
         own = list(document_sentences(Document(text=passage)))

@@ -4,7 +4,6 @@ import logging
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from brutus.core.errors import InputError
 from brutus.core.sentences import Sentence
@@ -31,12 +30,11 @@ _TREEBANKS = {
     "wordless": {"input": "wordless"},
 }
 
-Item = TypeVar("Item")
 
 log = logging.getLogger(__name__)
 
 
-def in_halves(ewt: list[Item], masc: list[Item]) -> tuple[list[Item], list[Item]]:
+def in_halves[Item](ewt: list[Item], masc: list[Item]) -> tuple[list[Item], list[Item]]:
     first, last = split_fold(ewt, 1, 2)
     return first, last + masc
 

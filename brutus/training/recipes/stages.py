@@ -35,7 +35,7 @@ class Stage:
     name: str
     build: Callable[[Path], object]
     inputs: Mapping[str, object]  # settings, and the hashes of files
-    needs: Sequence["Stage"] = ()
+    needs: Sequence[Stage] = ()
     revision: int = 1
 
     @cached_property

@@ -5,7 +5,6 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from html.entities import html5
-from typing import TypeAlias
 
 from lxml import etree
 
@@ -14,7 +13,7 @@ from brutus.formats.documents.entries import BadEntryError
 from brutus.formats.documents.fields import encoded
 from brutus.text.wordlists import word_set
 
-Element: TypeAlias = etree._Element
+type Element = etree._Element
 
 _MAX_TAGS = 2_000_000  # a tree takes about 200 bytes for each
 _NAME_OR_VALUE = r"""[\s/]*+(?:=\s*+(?:"[^"]*+"|'[^']*+')|[^\s/>][^\s/>=]*+)"""

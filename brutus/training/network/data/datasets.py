@@ -4,7 +4,7 @@ import math
 import random
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -21,10 +21,8 @@ from brutus.training.network.hardware import DEVICE
 from brutus.training.network.network import Network
 from brutus.training.network.pretrained import tokenizer_file
 
-Item = TypeVar("Item")
 
-
-def cycled(items: Sequence[Item], share: float, epoch: int) -> list[Item]:
+def cycled[Item](items: Sequence[Item], share: float, epoch: int) -> list[Item]:
     """An epoch's items, if each epoch makes `share` passes. None comes again before all have."""
     count = len(items)
     order = random.Random(count).sample(range(count), count)
