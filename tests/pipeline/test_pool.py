@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import Future
+from functools import partial
 
 import psutil
 import pytest
@@ -45,7 +46,11 @@ def test_ctrl_c_does_not_wait_for_the_running_batches(tmp_path, moment):
     (tmp_path / "endless.py").write_text(ENDLESS)
     command = [sys.executable, tmp_path / "endless.py", moment]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with psutil.Popen(command, start_new_session=True, text=True, **pipes) as program:
+    # A shell's background job ignores SIGINT, and so would its children.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with psutil.Popen(
+        command, start_new_session=True, text=True, preexec_fn=heed, **pipes
+    ) as program:
         try:
             program.stdout.readline()
             os.killpg(program.pid, signal.SIGINT)  # as a terminal does

@@ -1,3 +1,4 @@
+import os
 from dataclasses import replace
 
 import numpy as np
@@ -16,7 +17,7 @@ from brutus.core.settings.parsing import ParserSettings, StudentSettings  # noqa
 from brutus.formats.parses.auto import write_auto  # noqa: E402
 from brutus.model.folder import BUNDLED  # noqa: E402
 from brutus.parser.inputs import PieceReader  # noqa: E402
-from brutus.training.network import loop  # noqa: E402
+from brutus.training.network import hardware, loop  # noqa: E402
 from brutus.training.network.checkpoints import read_checkpoint  # noqa: E402
 from brutus.training.network.data.datasets import Dataset  # noqa: E402
 from brutus.training.network.data.examples import example_of  # noqa: E402
@@ -25,6 +26,7 @@ from brutus.training.network.distillation import Distillation, Mix  # noqa: E402
 from brutus.training.network.encoder import PieceEncoder  # noqa: E402
 from brutus.training.network.layers import Dropout  # noqa: E402
 from brutus.training.network.network import Network  # noqa: E402
+from brutus.training.network.optimizers import make_optimizers  # noqa: E402
 from brutus.training.network.pretrained import Pretrained  # noqa: E402
 from brutus.training.network.pruning import pruned, shrinking_shapes  # noqa: E402
 from brutus.training.network.restoring import restore_network  # noqa: E402
@@ -50,11 +52,12 @@ def test_dropout_drops_its_share_evenly_and_keeps_the_mean(share):
     assert Dropout(share).eval()(ones).equal(ones)
 
 
+@pytest.mark.parametrize("settings", [ParserSettings(), StudentSettings(layers=1, muon=True)])
 def test_an_interrupted_run_ends_with_the_weights_of_an_unbroken_one(
-    tiny_bert, toy_treebank, tmp_path, monkeypatch
+    tiny_bert, toy_treebank, tmp_path, monkeypatch, settings
 ):
     examples = list(map(example_of, toy_treebank[::2]))
-    settings = ParserSettings(encoder=str(tiny_bert), epochs=2, batch_words=100)
+    settings = changed(settings, encoder=str(tiny_bert), epochs=2, batch_words=100)
 
     def run(name, data="toy"):
         torch.manual_seed(0)
@@ -75,6 +78,34 @@ def test_an_interrupted_run_ends_with_the_weights_of_an_unbroken_one(
     torch.testing.assert_close(run("broken.pt"), unbroken)
     with pytest.raises(SettingsError, match="other data"):
         run("broken.pt", data="another")
+
+
+@pytest.mark.filterwarnings("ignore:.*fork", "ignore:This DataLoader will create")
+def test_feeders_give_each_prepared_batch_once_and_in_order(monkeypatch):
+    monkeypatch.setattr(hardware, "FEEDERS", 3)
+    prepared = list(
+        hardware.prepared_ahead(lambda n: (np.arange(n), os.getpid()), lambda: range(8))
+    )
+    assert [array.tolist() for array, _ in prepared] == [list(range(n)) for n in range(8)]
+    assert len({process for _, process in prepared} - {os.getpid()}) == 3
+
+
+def test_muon_steps_as_torch_s_own_does(tiny_bert, toy_treebank):
+    settings = StudentSettings(encoder=str(tiny_bert), layers=2, width=32, heads=1, muon=True)
+    torch.manual_seed(0)
+    network = Network(collect_vocabulary(map(example_of, toy_treebank), {}), settings)
+    muon = make_optimizers(network, settings)["muon"]
+    ours = muon.param_groups[0]["params"]
+    first, theirs = ([weights.detach().clone() for weights in ours] for _ in range(2))
+    reference = torch.optim.Muon(theirs, settings.encoder_rate, adjust_lr_fn="match_rms_adamw")
+    for _ in range(3):
+        for own, other in zip(ours, theirs, strict=True):
+            own.grad = other.grad = torch.randn_like(own)
+        muon.step()
+        reference.step()
+    assert len(ours) == 8
+    for own, other, start in zip(ours, theirs, first, strict=True):
+        assert (own - other).norm() < 0.1 * (own - start).norm()  # torch rounds to bf16
 
 
 def test_a_student_learns_the_same_with_any_number_of_threads(tiny_bert, toy_treebank, tmp_path):
