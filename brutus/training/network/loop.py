@@ -56,9 +56,9 @@ def train[Batch, Arrays](
     """Leave the trained network in `checkpoint`, going on from it if it is there.
 
     `batches` gives an epoch's batches, the same whenever it is asked, and `data` identifies their
-    source. Both it and `arrays` may run in other processes. What `report` returns is logged with
-    each checkpoint. If `paired`, a step learns from two batches, side by side. Their gradients
-    have one sum, whichever is ready first.
+    source. Both it and `arrays` may run in other processes. What `report` returns is logged at
+    an epoch's first checkpoint. If `paired`, a step learns from two batches, side by side. Their
+    gradients have one sum, whichever is ready first.
     """
     optimizers = make_optimizers(network.to(DEVICE), settings)
     rates = [group["lr"] for one in optimizers.values() for group in one.param_groups]
@@ -85,6 +85,7 @@ def train[Batch, Arrays](
         lambda step: _Step(*step[:3], list(map(arrays, step.batches))),
         partial(_steps, batches, settings.epochs, start, per_step),
     )
+    reported = start.epoch
     network.train()
     # Dropout draws from one generator, so its batches must take turns.
     with side_by_side(1 if settings.dropout else per_step) as each:
@@ -100,12 +101,11 @@ def train[Batch, Arrays](
                 optimizer.step()
             if time.monotonic() - saved_at > SECONDS_BETWEEN_CHECKPOINTS:
                 save(epoch, next_batch, **{name: x.state_dict() for name, x in optimizers.items()})
-                scores = report(network.eval()) if report else ""
-                network.train()
-                log.info(
-                    "%.1f%% (epoch %d): loss %.3f %s", 100 * done, epoch + 1, fmean(recent), scores
-                )
-                saved_at, recent = time.monotonic(), []
+                log.info("%.1f%% (epoch %d): loss %.3f", 100 * done, epoch + 1, fmean(recent))
+                if report and epoch > reported:
+                    log.info("%s", report(network.eval()))
+                    network.train()
+                saved_at, recent, reported = time.monotonic(), [], epoch
     save(math.ceil(settings.epochs), 0)
 
 
