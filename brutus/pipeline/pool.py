@@ -1,7 +1,7 @@
 """Entries in, records out, on every core.
 
 Each worker process has a pipe and a thread of its own, so that it can be killed at any moment.
-`ProcessPoolExecutor` cannot stop a running task, and `multiprocessing.Pool` hangs if a worker dies.
+`ProcessPoolExecutor` finishes its tasks at exit, and `multiprocessing.Pool` hangs if a worker dies.
 """
 
 import multiprocessing

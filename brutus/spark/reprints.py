@@ -1,6 +1,6 @@
 """Reprints found across a cluster, by the rule of `formats.output.reprints.find_reprints`."""
 
-from itertools import islice, pairwise
+from itertools import batched, pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -53,7 +53,7 @@ def _document() -> Column:
 
 def _stories(batches: Batches) -> Batches:
     found = (each for each in stored_stories(_once_each(batches)) if each.story.signature)
-    while some := list(islice(found, _STORIES_AT_ONCE)):
+    for some in batched(found, _STORIES_AT_ONCE, strict=False):
         signatures = [each.story.signature or b"" for each in some]
         values = bands(stacked(b"".join(signatures))).ravel()
         columns = [
