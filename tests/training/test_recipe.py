@@ -20,7 +20,7 @@ from brutus.cli.main import main
 from brutus.core.propositions import Argument, Proposition
 from brutus.core.sentences import Sentence
 from brutus.core.settings.loading import load_settings
-from brutus.core.settings.parsing import RecipeSettings
+from brutus.core.settings.parsing import RecipeSettings, TeacherSettings
 from brutus.evaluation.reports import evaluate_model, format_report
 from brutus.formats.parses.auto import write_auto
 from brutus.formats.parses.conll import format_conllu
@@ -184,8 +184,8 @@ def built(tiny_bert, toy_treebank, tmp_path_factory):
     return folder
 
 
-def stages(folder, **changes):
-    settings = load_settings(RecipeSettings, str(folder / "quick.yaml"), changes)
+def stages(folder, config="quick.yaml", **changes):
+    settings = load_settings(RecipeSettings, str(folder / config), changes)
     return Recipe(OpenCorpora(folder / "data", folder / "work"), settings).news
 
 
@@ -272,6 +272,13 @@ def test_a_stage_is_keyed_by_its_settings_and_by_the_stages_before_it(built):
     before, after = stages(built), stages(built, pruning_epochs=0.5)
     kept = [name for name in before if before[name].key == after[name].key]
     assert kept == ["examples", "teacher", "generated", "text", "generated-text", "labels"]
+
+
+def test_restating_a_default_rebuilds_nothing(built):
+    config = yaml.safe_load((built / "quick.yaml").read_text())
+    assert config["teacher"].pop("epochs") == TeacherSettings().epochs
+    (built / "default.yaml").write_text(yaml.safe_dump(config))
+    assert stages(built, "default.yaml")["teacher"].key == stages(built)["teacher"].key
 
 
 @pytest.mark.parametrize("agent", ["ARG0", "ARGA"])

@@ -32,7 +32,9 @@ class Recipe:
     """A model's stages are made when they are asked for, so `ccg` needs only its own corpora."""
 
     def __init__(self, corpora: OpenCorpora, settings: RecipeSettings) -> None:
-        self._corpora, self._settings = corpora, settings
+        self._corpora = corpora
+        # A default of 10 becomes the 10.0 that a file gives, so that both have one key.
+        self._settings = msgspec.convert(msgspec.to_builtins(settings), RecipeSettings)
 
     @cached_property
     def news(self) -> dict[str, Stage]:
