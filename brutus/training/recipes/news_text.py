@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
-from joblib import Parallel, cpu_count, delayed
+from joblib import Parallel, delayed
 
 from brutus.parser.inputs import is_parsable
 from brutus.training.network.checkpoints import load_network
 from brutus.training.network.data.soft_targets import write_shard
 from brutus.training.network.distillation import label_text
-from brutus.training.network.hardware import DEVICE
+from brutus.training.network.hardware import FEEDERS
 from brutus.training.recipes.generated_text import BUSINESS, INFORMAL
 from brutus.training.recipes.held_out import HeldOut
 from brutus.training.recipes.open_corpora import OpenCorpora
@@ -47,7 +47,6 @@ _TEXTS = {
 # Their own labels are partial, and the teacher supplies the rest.
 _PARTLY_LABELLED = ("frame_examples", "qanom", "masc_entities")
 _FEWEST_WORDS = 3
-_GPU_PROCESSES = max(1, cpu_count() * 2 // 3)
 
 log = logging.getLogger(__name__)
 
@@ -80,8 +79,7 @@ def labels_stage(texts: Sequence[Stage], teacher: Stage, batch_words: int) -> St
     def build(folder: Path) -> None:
         shards = sorted(shard for text in texts for shard in text.folder().glob("*.jsonl"))
         label = partial(_label_shard, teacher.folder() / NETWORK, batch_words, folder)
-        # Most of the work that a GPU leaves is Python's.
-        parallel = Parallel(_GPU_PROCESSES if DEVICE.type == "cuda" else 1, return_as="generator")
+        parallel = Parallel(max(1, FEEDERS), return_as="generator")  # each loads the teacher
         for number, _ in enumerate(parallel(map(delayed(label), shards)), 1):
             log.info("labelled shard %d of %d", number, len(shards))
 
