@@ -68,10 +68,11 @@ def with_quotations(batch: Batch, predicates: Predicates, arguments: Arguments) 
         return arguments
     old = arguments._replace(end=end).take(kept)
     new_verb, new_role, *others = zip(*halves, strict=True)
+    old_others: tuple[np.ndarray, ...] = old[2:]
     merged = Arguments(
         np.concatenate([old.predicate, new_verb]),
         Strings.concatenate([old.role, Strings.of(new_role)]),
-        *map(np.concatenate, zip(old[2:], others, strict=True)),
+        *map(np.append, old_others, others, strict=True),
     )
     return merged.take(np.lexsort((merged.start, merged.predicate)))
 
