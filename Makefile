@@ -22,10 +22,10 @@ test: $(READY)  ## Compile the kernels once, then run the tests in two processes
 	$(BIN)/brutus label docs/articles.jsonl >/dev/null
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
-lint: $(READY)
+lint: $(READY)  ## What mypy infers can depend on the hash seed, so that is fixed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/mypy
+	PYTHONHASHSEED=0 $(BIN)/mypy
 	$(BIN)/lint-imports
 
 bench:  ## Time Brutus against a BERT labeler: make bench ABC=nltk_data/corpora/abc
