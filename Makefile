@@ -2,6 +2,9 @@ PYTHON_VERSION := $(shell cat .python-version)
 PYTHON ?= python$(PYTHON_VERSION)
 BIN := .venv/bin
 READY := .venv/.ready
+# The model that labels the recipe's raw text, and the commit that has it.
+ANNOTATOR := build/release-0.2.0
+RELEASE := b15b790
 # Spark starts whichever Python it finds first.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 # Without cached bytecode, every process that the tests start would compile its imports again.
@@ -37,6 +40,7 @@ model:  ## Rebuild the bundled models from the open corpora: make model DATA=fol
 	$(if $(DATA),,$(error Name the folder of corpora: make model DATA=folder))
 	$(MAKE) setup-train
 	$(BIN)/python -c 'import en_core_web_trf' || $(BIN)/python -m spacy download en_core_web_trf
+	mkdir -p $(ANNOTATOR) && git archive $(RELEASE):brutus/model/bundled/news | tar -x -C $(ANNOTATOR)
 	$(BIN)/brutus build-models --data "$(DATA)" --work build/models $(if $(CONFIG),--config "$(CONFIG)")
 
 constraints: $(BIN)/uv  ## Pin what pyproject.toml asks for, but for torch, whose needs vary by build

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,11 +23,11 @@ from brutus.training.network.data.soft_targets import (
 from brutus.training.network.data.targets import Senses
 from brutus.training.network.hardware import DEVICE, USES_BF16, autocast, side_by_side
 from brutus.training.network.loop import train
-from brutus.training.network.losses import treebank_loss
+from brutus.training.network.losses import STUDENT_WEIGHTS, treebank_loss
 from brutus.training.network.network import Network, WordScores
 from brutus.training.network.pruning import pruned
 
-_RANKING_BATCHES = 60  # that rank the parts to prune
+_RANKING_BATCHES = 20  # that rank the parts to prune
 
 Batch = StoredBatch | list[Example]
 
@@ -104,7 +105,7 @@ class Distillation:
         batch, seed = seeded
         if not isinstance(batch, StoredBatch):
             _, inputs, targets = self._batcher.arrays(batch)
-            return _Arrays(inputs, targets, treebank_loss)
+            return _Arrays(inputs, targets, partial(treebank_loss, weights=STUDENT_WEIGHTS))
         targets, rng = batch.read(), random.Random(seed)
         # The teacher read the words as they were written. The student learns to read through case.
         words = [recased(tuple(own), rng) for own in targets.pop("words").tolist()]

@@ -1,5 +1,6 @@
 """What the network is trained to lower: one loss per head, each summed over the batch."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -49,7 +50,12 @@ def head_logits(network: Network, scores: WordScores, pairs: Pairs) -> dict[str,
     return {head: values.float() for head, values in logits.items()}
 
 
-def treebank_loss(network: Network, scores: WordScores, batch: dict[str, np.ndarray]) -> Tensor:
+def treebank_loss(
+    network: Network,
+    scores: WordScores,
+    batch: dict[str, np.ndarray],
+    weights: Mapping[str, float] = WEIGHTS,
+) -> Tensor:
     device = scores.verbs.device
     targets = {name: torch.tensor(array, device=device) for name, array in batch.items()}
     pairs = Pairs(
@@ -72,7 +78,7 @@ def treebank_loss(network: Network, scores: WordScores, batch: dict[str, np.ndar
             )
         if head == "entity_tags":  # its first three tags are O, B-other and I-other
             loss -= logits[answers == OUTSIDE_OR_OTHER].log_softmax(1)[:, :3].logsumexp(1).sum()
-        losses.append(loss * WEIGHTS.get(head, 1.0))
+        losses.append(loss * weights.get(head, 1.0))
     return torch.stack(losses).sum()
 
 

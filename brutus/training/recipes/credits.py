@@ -1,5 +1,7 @@
 """What the bundled models' cards say of their sources and licences."""
 
+from brutus.core.settings.parsing import RecipeSettings
+
 _TREEBANKS = (
     "The English Web Treebank's training split, from Universal Dependencies' UD_English-EWT and "
     "the PropBank project's propbank-release. The annotations are CC BY-SA 4.0; the texts remain "
@@ -16,7 +18,7 @@ CCG_DATA = (
     "Model-labelled: derivations of sentences of the first two corpora, by a small parser that "
     "was fine-tuned from all-MiniLM-L6-v2 (Apache 2.0) and is not included",
 )
-NEWS_DATA = (
+_NEWS_DATA = (
     *_TREEBANKS,
     "LORELEI news and BOLT forums as tags, trees and roles without the words, from "
     "propbank-release (CC BY-SA 4.0)",
@@ -25,6 +27,14 @@ NEWS_DATA = (
     "MASC's named entities, from the Open American National Corpus, under MASC's terms",
     "WikiGold's named entities (CC BY 4.0), on text from Wikipedia (CC BY-SA)",
     "Model-labelled: named entities in some of these texts, by spaCy's en_core_web_trf (MIT)",
+)
+_ANNOTATED_TEXT = (
+    "Model-labelled: Wikinews (CC BY 2.5), Global Voices (CC BY), the Open American National "
+    "Corpus (free of restriction), Voice of America sentences from the Groningen Meaning Bank "
+    "(public domain), press releases of the US Justice Department (US government works), and "
+    "whatever the corpora above leave unmarked",
+)
+_TEACHERS_TEXT = (
     "Model-labelled: Wikinews (CC BY 2.5), Global Voices (CC BY), Wikipedia (CC BY-SA 3.0), the "
     "Open American National Corpus (free of restriction), Voice of America sentences from the "
     "Groningen Meaning Bank (public domain), press releases of the US Justice Department and of "
@@ -47,7 +57,7 @@ scores.
 
 {_LICENCE} The package's `NOTICE.md` has the credits, and `LICENSES/` the licence's text."""
 
-NEWS_NOTES = f"""\
+_NEWS_NOTES = f"""\
 ## The parser
 
 `parser/` holds an int8 encoder, with heads for tags, supertags, CFG spans, dependencies, named
@@ -59,5 +69,14 @@ above are of the paper's steps alone, mostly on gold trees.
 {_LICENCE} The encoder and its tokenizer are modified from
 `{{student}}` (Apache 2.0),
 by pruning, further training and quantization, and that licence's terms hold for them too. The
-teacher, `{{teacher}}` (MIT), is not included.
+model that labelled the raw text, {{teacher}}, is not included.
 The package's `NOTICE.md` has the credits, and `LICENSES/` the licences' texts."""
+
+
+def of_news(settings: RecipeSettings) -> tuple[tuple[str, ...], str]:
+    """The sources of a `news` model, and the notes on its card."""
+    text: tuple[str, ...]
+    text, teacher = _ANNOTATED_TEXT, "the `news` model of Brutus 0.2.0 (CC BY-SA 4.0)"
+    if settings.teacher:
+        text, teacher = _TEACHERS_TEXT, f"fine-tuned from `{settings.teacher.encoder}` (MIT)"
+    return _NEWS_DATA + text, _NEWS_NOTES.format(student=settings.student.encoder, teacher=teacher)

@@ -11,17 +11,16 @@ from typing import NamedTuple
 import msgspec
 from joblib import Parallel, delayed
 
-from brutus.parser.inputs import is_parsable
 from brutus.training.network.checkpoints import load_network
 from brutus.training.network.data.soft_targets import write_shard
 from brutus.training.network.distillation import label_text
 from brutus.training.network.hardware import FEEDERS
 from brutus.training.recipes.generated_text import BUSINESS, INFORMAL
-from brutus.training.recipes.held_out import HeldOut
+from brutus.training.recipes.held_out import kept_from_students
 from brutus.training.recipes.open_corpora import OpenCorpora
 from brutus.training.recipes.raw_text import read_sentences, up_to
 from brutus.training.recipes.stages import Stage
-from brutus.training.recipes.teacher import NETWORK, SCORED, gold_halves, read_examples
+from brutus.training.recipes.teacher import NETWORK, read_examples
 
 # The student passes over each pool at a rate of its own.
 NEWS, OTHER = "news", "other"
@@ -46,7 +45,6 @@ _TEXTS = {
 }
 # Their own labels are partial, and the teacher supplies the rest.
 _PARTLY_LABELLED = ("frame_examples", "qanom", "masc_entities")
-_FEWEST_WORDS = 3
 
 log = logging.getLogger(__name__)
 
@@ -59,18 +57,18 @@ def text_stage(corpora: OpenCorpora, examples: Stage, shards: int) -> Stage:
             own = up_to(text.most_words, read_sentences(corpora.path(name)))
             yield from ((text.pool, sentence) for sentence in own)
 
-    build = partial(_write_shards, sentences, examples, shards)
+    build = partial(_write_shards, sentences, corpora, shards)
     inputs = corpora.hashes(*_TEXTS) | {"texts": _TEXTS, "shards": shards}
     return Stage(corpora.work, "text", build, inputs, [examples])
 
 
-def generated_text_stage(generated: Stage, examples: Stage, shards: int) -> Stage:
+def generated_text_stage(corpora: OpenCorpora, generated: Stage, shards: int) -> Stage:
     def sentences() -> Iterator[tuple[str, list[str]]]:
         for path in sorted(generated.folder().glob("*.jsonl")):
             yield from ((_pool(path), sentence) for sentence in _read_shard(path))
 
-    build = partial(_write_shards, sentences, examples, shards)
-    return Stage(examples.work, "generated-text", build, {"shards": shards}, [generated])
+    build = partial(_write_shards, sentences, corpora, shards)
+    return Stage(corpora.work, "generated-text", build, {"shards": shards}, [generated])
 
 
 def labels_stage(texts: Sequence[Stage], teacher: Stage, batch_words: int) -> Stage:
@@ -88,17 +86,15 @@ def labels_stage(texts: Sequence[Stage], teacher: Stage, batch_words: int) -> St
 
 def _write_shards(
     sentences: Callable[[], Iterable[tuple[str, list[str]]]],
-    examples: Stage,
+    corpora: OpenCorpora,
     shards: int,
     folder: Path,
 ) -> object:
     """No sentence comes twice in a pool, nor overlaps one that is scored or held out."""
-    kept_out = [one for name in (*SCORED, "qanom-dev") for one in read_examples(examples, name)]
-    held_out = HeldOut(one.words for one in kept_out + gold_halves(examples)[1])
+    held_out = kept_from_students(corpora)
     lines: defaultdict[tuple[str, int], dict[bytes, int]] = defaultdict(dict)
     for pool, sentence in sentences():
-        is_usable = is_parsable(sentence) and len(sentence) >= _FEWEST_WORDS
-        if is_usable and not held_out.overlaps(sentence):
+        if held_out.allows(sentence):
             # A batch has sentences of one length, so they share a shard.
             shard = len(sentence) % math.ceil(shards * _SHARES_OF_SHARDS[pool])
             lines[pool, shard][msgspec.json.encode(sentence)] = len(sentence)

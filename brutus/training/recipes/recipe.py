@@ -18,9 +18,11 @@ from brutus.training.maxent.parsed_records import parse_held_out
 from brutus.training.maxent.parser_model import fit_to_parses
 from brutus.training.network.export import export_parser
 from brutus.training.recipes import credits
+from brutus.training.recipes.annotation import annotated_stage, completed_stage
 from brutus.training.recipes.ccg import ccg_stage
 from brutus.training.recipes.ccg_parser import ccg_parser_stage
 from brutus.training.recipes.generated_text import generated_stage
+from brutus.training.recipes.material import from_annotator, from_teacher
 from brutus.training.recipes.news_text import generated_text_stage, labels_stage, text_stage
 from brutus.training.recipes.open_corpora import OpenCorpora
 from brutus.training.recipes.stages import Stage
@@ -40,27 +42,32 @@ class Recipe:
     def news(self) -> dict[str, Stage]:
         corpora, settings = self._corpora, self._settings
         examples = examples_stage(corpora, settings.passes, settings.entity_teacher)
-        teacher = teacher_stage(examples, settings.passes, settings.teacher)
-        generated = generated_stage(examples, settings.writer)
-        texts = [
-            text_stage(corpora, examples, settings.shards),
-            generated_text_stage(generated, examples, settings.shards),
-        ]
-        labels = labels_stage(texts, teacher, settings.student.batch_words)
-        pruned, student, final = student_stages(examples, teacher, labels, settings)
+        if settings.teacher:
+            teacher = teacher_stage(examples, settings.passes, settings.teacher)
+            generated = generated_stage(examples, settings.writer)
+            texts = [
+                text_stage(corpora, examples, settings.shards),
+                generated_text_stage(corpora, generated, settings.shards),
+            ]
+            labels = labels_stage(texts, teacher, settings.student.batch_words)
+            earlier = [teacher, generated, *texts, labels]
+            material = from_teacher(examples, teacher, labels)
+        else:
+            annotated = annotated_stage(corpora, settings.annotator)
+            completed = completed_stage(examples, settings.annotator)
+            earlier = [annotated, completed]
+            material = from_annotator(examples, annotated, completed)
+        pruned, student, final = student_stages(examples, material, settings)
         parser, final_parser = self._exported(student), self._exported(final, settings.noun_bias)
         needs = [parser, corpora.treebank("wordless")]
         labeler = Stage(corpora.work, "labeler", self._fit, {"fitting": settings.fitting}, needs)
-        stages = examples, teacher, generated, *texts, labels, pruned, student, parser, labeler
+        stages = examples, *earlier, pruned, student, parser, labeler
         return {stage.name: stage for stage in (*stages, final, final_parser)}
 
     def write_news(self, output: Path) -> None:
         """The maxent models that were fitted to the student's parses, with the final parser."""
         labeler, parser = self.news["labeler"], self.news["final-parser"]
-        notes = credits.NEWS_NOTES.format(
-            student=self._settings.student.encoder, teacher=self._settings.teacher.encoder
-        )
-        model = _finished("news", credits.NEWS_DATA, notes, labeler, parser)
+        model = _finished("news", *credits.of_news(self._settings), labeler, parser)
         save_with_parser(model, parser.folder() / "parser", output)
 
     def write_ccg(self, output: Path) -> None:

@@ -33,7 +33,7 @@ from brutus.training.network.network import Network
 from brutus.training.network.pretrained import pretrained_files
 from brutus.training.network.supervision import train_on_gold
 from brutus.training.network.validation import head_scores
-from brutus.training.recipes.held_out import HeldOut
+from brutus.training.recipes.held_out import HELD_OUT_FILE, SCORED, HeldOut
 from brutus.training.recipes.open_corpora import FRAMES, OpenCorpora, in_halves
 from brutus.training.recipes.raw_text import sample_sentences, up_to
 from brutus.training.recipes.skeletons import SkeletonFiller
@@ -42,7 +42,6 @@ from brutus.training.recipes.stages import Stage, content_hash
 from brutus.training.recipes.word_corpora import read_entity_columns, read_masc_entities, read_qanom
 
 NETWORK = "network.pt"
-SCORED = ("newswire", "ewt-dev", "ewt-test")
 _SKELETONS = {
     "wsj": "wordless/wsj.gold_skel.gz",
     "broadcast": "wordless/broadcast.gold_skel.gz",
@@ -52,7 +51,7 @@ _SKELETONS = {
 }
 _WORD_CORPORA: dict[str, tuple[str, Callable[[Path], Iterator[Example]]]] = {
     "qanom": ("qanom/annot.train.csv.xz", read_qanom),
-    "qanom-dev": ("qanom/annot.dev.csv.xz", read_qanom),
+    "qanom-dev": (HELD_OUT_FILE, read_qanom),
     "masc_entities": ("entities/masc-entities/masc-entities.jsonl.xz", read_masc_entities),
     "wikigold": (
         "entities/wikigold/wikigold.conll.txt.xz",
