@@ -17,6 +17,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 
 import brutus
 from brutus.cli.main import main
+from brutus.core.errors import SettingsError
 from brutus.core.propositions import Argument, Proposition
 from brutus.core.sentences import Sentence
 from brutus.core.settings.loading import load_settings
@@ -25,7 +26,9 @@ from brutus.evaluation.reports import evaluate_model, format_report
 from brutus.formats.parses.auto import write_auto
 from brutus.formats.parses.conll import format_conllu
 from brutus.formats.propbank.gold_conll import format_gold_conll
-from brutus.model.folder import load_model
+from brutus.model.folder import BUNDLED, load_model
+from brutus.training.network.data.examples import Example
+from brutus.training.recipes.annotation import labelled
 from brutus.training.recipes.open_corpora import OpenCorpora
 from brutus.training.recipes.recipe import Recipe
 from brutus.training.recipes.spacy_entities import EntityTeacher
@@ -167,18 +170,22 @@ def built(tiny_bert, toy_treebank, tmp_path_factory):
     }
     network |= {"pair_width": 32, "role_width": 32, "role_layers": 1}
     config = {
-        "teacher": network | {"frozen_layers": 0, "piece_layers": 1, "epochs": 10},
         "student": network
         | {"layers": 1, "width": 32, "heads": 2, "feed_forward": 32, "epochs": 8},
         "ccg_parser": network | {"epochs": 6},
         "entity_teacher": str(folder / "spacy"),
+        "annotator": str(BUNDLED / "news"),
         "writer": {"model": str(folder / "writer"), "business": 2, "informal": 3}
         | {"prompt_tokens": 2, "tokens": 14},
         "shards": 2,
         "pruning_steps": 1,
+        "pruning_batch_words": 200,
+        "pruning_rate": 0.004,
         "final_epochs": 1,
     }
     (folder / "quick.yaml").write_text(yaml.safe_dump(config))
+    config["teacher"] = network | {"frozen_layers": 0, "piece_layers": 1, "epochs": 10}
+    (folder / "teacher.yaml").write_text(yaml.safe_dump(config))
     flags = {"data": "data", "work": "work", "output": "models", "config": "quick.yaml"}
     assert main(["build-models", *(f"--{k}={folder / name}" for k, name in flags.items())]) == 0
     return folder
@@ -243,9 +250,10 @@ def test_spacys_names_lose_their_article_and_numbers_are_no_names(built):
 def test_the_model_records_how_it_was_built(built):
     record = json.loads((built / "models/news/model.json").read_text())["model"]["provenance"]
     assert record["student"]["inputs"]["settings"]["width"] == 32
-    assert record["teacher"]["key"] == stages(built)["teacher"].key
-    assert len(record["teacher"]["inputs"]["encoder"]["model.safetensors"]) == 64
-    assert len(record["text"]["inputs"]["text/oanc.jsonl.xz"]) == 64
+    assert record["annotated"]["key"] == stages(built)["annotated"].key
+    assert len(record["pruned"]["inputs"]["encoder"]["model.safetensors"]) == 64
+    assert len(record["annotated"]["inputs"]["annotator"]) == 64
+    assert len(record["annotated"]["inputs"]["text/oanc.jsonl.xz"]) == 64
     assert all(stage["commits"] for stage in record.values())
 
 
@@ -255,14 +263,41 @@ def test_nothing_learns_from_the_newswire_set(built):
     assert scored.words == ("Farmers", "closed", "two", "old", "schools", ".")
     examples = read_examples(own["examples"], "frame_examples")
     assert [example.words[0] for example in examples] == ["the", "Acme"]
-    text = "".join(shard.read_text() for shard in own["text"].folder().glob("*.jsonl"))
-    assert '"Farmers","closed","two","old","mills"' in text
-    assert '"Farmers","closed","two","old","schools"' not in text
+    shards = stages(built, "teacher.yaml")["text"].folder().glob("*.jsonl")
+    raw = {tuple(json.loads(line)) for one in shards for line in one.read_text().splitlines()}
+    for sentences in raw, {example.words for example in read_examples(own["annotated"], "0")}:
+        assert ("Farmers", "closed", "two", "old", "mills", ".") in sentences
+        assert scored.words not in sentences
+
+
+def test_a_corpus_keeps_its_own_labels_and_the_annotator_adds_the_rest():
+    words = ("Acme", "said", "that", "it", "closed", "the", "mill", ".")
+    closed = Proposition(4, "close.77", (Argument("ARG1", 5, 7),))
+    own = Example(words, {"entity_tags": ("B-place", *"OOOOOOO")}, propositions=(closed,))
+    [example] = labelled(str(BUNDLED / "news"), [own])
+    said = Proposition(1, "say.01", (Argument("ARG0", 0, 1), Argument("ARG1", 2, 7)))
+    assert example.propositions == (closed, said)
+    assert example.labels["entity_tags"][0] == "B-place"
+    assert (example.labels["tags"][1], example.heads[0]) == ("VBD", 1)
+    assert "nouns" not in example.labels
+
+
+def test_a_missing_annotator_is_named_before_anything_is_built(built):
+    with pytest.raises(SettingsError, match="nowhere is no model folder"):
+        stages(built, annotator="nowhere")
+
+
+def test_a_student_learns_from_a_teacher_instead(built):
+    record = stages(built, "teacher.yaml")["student"].provenance()
+    assert "annotated" not in record
+    assert len(record["teacher"]["inputs"]["encoder"]["model.safetensors"]) == 64
+    assert record["student"]["report"]["head_scores"]["ewt-dev"]["roles of verbs"] > 90
 
 
 @pytest.mark.parametrize("pool", ["business", "informal"])
 def test_the_student_reads_the_whole_sentences_that_the_writer_wrote(built, pool):
-    lines = (stages(built)["generated-text"].folder() / f"{pool}-0.jsonl").read_text().splitlines()
+    folder = stages(built, "teacher.yaml")["generated-text"].folder()
+    lines = (folder / f"{pool}-0.jsonl").read_text().splitlines()
     sentences = [json.loads(line) for line in lines]
     assert ["Prices", "rose", "sharply", "."] in sentences
     assert all(sentence[-1] == "." for sentence in sentences)
@@ -271,14 +306,15 @@ def test_the_student_reads_the_whole_sentences_that_the_writer_wrote(built, pool
 def test_a_stage_is_keyed_by_its_settings_and_by_the_stages_before_it(built):
     before, after = stages(built), stages(built, pruning_epochs=0.5)
     kept = [name for name in before if before[name].key == after[name].key]
-    assert kept == ["examples", "teacher", "generated", "text", "generated-text", "labels"]
+    assert kept == ["examples", "annotated", "completed"]
 
 
 def test_restating_a_default_rebuilds_nothing(built):
-    config = yaml.safe_load((built / "quick.yaml").read_text())
+    config = yaml.safe_load((built / "teacher.yaml").read_text())
     assert config["teacher"].pop("epochs") == TeacherSettings().epochs
     (built / "default.yaml").write_text(yaml.safe_dump(config))
-    assert stages(built, "default.yaml")["teacher"].key == stages(built)["teacher"].key
+    stated, default = (stages(built, file) for file in ("teacher.yaml", "default.yaml"))
+    assert stated["teacher"].key == default["teacher"].key
 
 
 @pytest.mark.parametrize("agent", ["ARG0", "ARGA"])

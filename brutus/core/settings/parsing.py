@@ -125,10 +125,10 @@ class StudentSettings(NetworkSettings, frozen=True):
     role_width: Count = 96
     epochs: Positive = 6
     batch_words: Count = 2000
-    encoder_rate: Positive = 6e-4
+    encoder_rate: Positive = 1e-3
     head_rate: Positive = 2e-3
     dropout: Share = 0.0
-    muon: bool = False  # Muon trains the layers' matrices, in place of AdamW
+    muon: bool = True  # Muon trains the layers' matrices, in place of AdamW
 
 
 RECIPE_FITTING = FitSettings(
@@ -152,6 +152,8 @@ class RecipeSettings(Settings, frozen=True):
     student: StudentSettings = StudentSettings()
     pruning_steps: Count = 4
     pruning_epochs: Positive = 0.25  # before each step
+    pruning_batch_words: Count = 1000
+    pruning_rate: Positive = 3e-4  # of the encoder, which is then still close to the pretrained one
     final_epochs: Positive = 2
     noun_bias: float = 1.0  # the treebank marks fewer event nouns than readers see
     fitting: FitSettings = RECIPE_FITTING

@@ -11,6 +11,7 @@ from brutus.training.network.hardware import autocast
 from brutus.training.network.network import Network
 
 _WEIGHT_DECAY = 0.01
+_PIECE_RATE = 0.25  # of the encoder's, since Adam moves a rare piece far each time that it is seen
 _MUON_DECAY, _MUON_MOMENTUM = 0.1, 0.95
 _NEWTON_SCHULZ = 3.4445, -4.7750, 2.0315
 
@@ -27,6 +28,7 @@ def make_optimizers(network: Network, settings: NetworkSettings) -> dict[str, op
             layer = re.match(r"encoder\.layers\.(\d+)", name)
             depth = top - int(layer[1] if layer else 0)
             rate = settings.encoder_rate * settings.rate_decay**depth
+            rate *= _PIECE_RATE if name == "encoder.pieces.weight" else 1
             by_rate = matrices if uses_muon and layer and weights.ndim == 2 else others
         if weights.requires_grad:
             by_rate[rate].append(weights)

@@ -55,6 +55,7 @@ def restore_network(folder: Path) -> tuple[Network, StudentSettings]:
         pair_width=len(weights["span_form.bias"]),
         role_width=weights["roles.distance.weight"].shape[1],
         role_layers=sum(node.op_type == "LSTM" for node in tagger.node),
+        muon=False,  # fine-tuning's small batches would not repay its cost
     )
     network = Network(vocabulary, settings)
     for name, values in network.state_dict().items():

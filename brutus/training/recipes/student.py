@@ -72,7 +72,7 @@ def student_stages(
         def build(folder: Path) -> object:
             network, shape = load_network(parent.folder() / NETWORK)
             assert isinstance(shape, StudentSettings)
-            run = replace(shape, **{key: getattr(own, key) for key in RUN_SETTINGS})
+            run = replace(shape, **{key: getattr(own, key) for key in (*RUN_SETTINGS, "muon")})
             report = partial(development_scores, examples, run)
             Distillation(network, run, mix(passes)).train(stage.key, folder / NETWORK, report)
             return training_report(examples, folder)
@@ -80,7 +80,13 @@ def student_stages(
         stage = Stage(examples.work, name, build, {"settings": own, "halves": passes}, [parent])
         return stage
 
-    short = replace(student, epochs=settings.pruning_epochs)
+    short = replace(
+        student,
+        epochs=settings.pruning_epochs,
+        batch_words=settings.pruning_batch_words,
+        encoder_rate=settings.pruning_rate,
+        muon=False,
+    )
     inputs = {"settings": short, "steps": settings.pruning_steps, "halves": _HALVES}
     inputs |= {"encoder": pretrained_hashes(student.encoder), "passes": material.passes}
     pruned = Stage(examples.work, "pruned", prune, inputs, material.stages)
