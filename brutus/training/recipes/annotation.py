@@ -48,7 +48,7 @@ log = logging.getLogger(__name__)
 def annotated_stage(corpora: OpenCorpora, annotator: str) -> Stage:
     """A file of examples for each file of raw text, named by its number."""
 
-    def build(folder: Path) -> object:
+    def build(folder: Path) -> None:
         held_out = kept_from_students(corpora)
 
         def sentences(name: str) -> Iterator[Example]:
@@ -56,7 +56,7 @@ def annotated_stage(corpora: OpenCorpora, annotator: str) -> Stage:
             return map(Example, filter(held_out.allows, dict.fromkeys(own)))
 
         sources = {str(number): partial(sentences, name) for number, name in enumerate(RAW_TEXT)}
-        return _write_labelled(annotator, sources, folder)
+        _write_labelled(annotator, sources, folder)
 
     inputs = corpora.hashes(*RAW_TEXT, HELD_OUT_FILE) | {"words": RAW_TEXT} | _described(annotator)
     needs = [corpora.treebank(name) for name in ("ewt-train", "masc", *SCORED)]
