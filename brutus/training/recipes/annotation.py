@@ -38,8 +38,8 @@ RAW_TEXT = {
     "text/justice-press.jsonl.xz": 60_000,
     "text/oanc.jsonl.xz": 400_000,
 }
-PARTLY_LABELLED = ("frame_examples", "qanom", "masc_entities", "wikigold", "named_text")
-_LEAST_CONFIDENCE = 0.45  # of a proposition's arguments; below it, most are wrong
+_PARTLY_LABELLED = ("frame_examples", "qanom", "masc_entities", "wikigold", "named_text")
+_LEAST_CONFIDENCE = 0.45  # of each argument, for a verb's roles to be taught
 _SENTENCES_OF_A_TASK = 2000
 
 log = logging.getLogger(__name__)
@@ -65,7 +65,7 @@ def annotated_stage(corpora: OpenCorpora, annotator: str) -> Stage:
 
 def completed_stage(examples: Stage, annotator: str) -> Stage:
     """The partly labelled corpora, with the annotator's labels where they have none."""
-    sources = {name: partial(read_examples, examples, name) for name in PARTLY_LABELLED}
+    sources = {name: partial(read_examples, examples, name) for name in _PARTLY_LABELLED}
     build = partial(_write_labelled, annotator, sources)
     return Stage(examples.work, "completed", build, _described(annotator), [examples])
 
